@@ -1,0 +1,1 @@
+"""Makes the files in ``ml/weights``."""

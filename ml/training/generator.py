@@ -1,0 +1,148 @@
+"""Fine-tunes CDGP's candidate generator to put a teacher's distractor in the blank."""
+
+import json
+import random
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, get_peft_model
+from transformers import AutoModelForMaskedLM, AutoTokenizer
+
+from ml.associations import learn_associations
+from ml.cdgp.stems import encode_stem, stem_of
+from ml.datasets import LabelledPassage
+from ml.hardware import device
+from ml.logits import logits_at
+from ml.training.stages import train_in_stages
+
+SORTING_WINDOW = 20  # batches that are sorted by length together, so little is padding
+
+
+@dataclass(frozen=True)
+class Recipe:
+    backbone: str = "google-bert/bert-base-uncased"
+    answer_relating: bool = True
+    reach: int = 4
+    rank: int = 32  # 0 fine-tunes every weight
+    adapted_layers: int = 6
+    smoothing: float = 0.6  # share of a row's target taken from all questions with its key
+    rows: int = 48_000
+    batch_size: int = 32
+    learning_rate: float = 1e-3
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Row:
+    input_ids: list[int]
+    targets: dict[int, float]
+
+
+def train_generator(
+    passages: Sequence[LabelledPassage],
+    recipe: Recipe,
+    *,
+    output: Path,
+    checkpoint: Path,
+    max_minutes: float | None = None,
+) -> bool:
+    """Write the model as trained so far to ``output``; true once the whole recipe has run."""
+    torch.manual_seed(recipe.seed)
+    tokenizer = AutoTokenizer.from_pretrained(recipe.backbone)
+    model = AutoModelForMaskedLM.from_pretrained(recipe.backbone)
+    if recipe.rank:
+        model = get_peft_model(model, _adapter_config(model, recipe))
+    # One pass over the data cannot overfit a small adapter, and dropout is slow on a CPU.
+    model.to(device()).train(not recipe.rank)
+    batches = _batches(_rows(passages, tokenizer, recipe), recipe)
+
+    def loss_at(step: int) -> torch.Tensor:
+        batch = batches[step]
+        inputs = tokenizer.pad([{"input_ids": row.input_ids} for row in batch], return_tensors="pt")
+        inputs = inputs.to(device())
+        logits = logits_at(model, inputs, inputs["input_ids"] == tokenizer.mask_token_id)
+        targets = torch.zeros(logits.shape)
+        for target, row in zip(targets, batch, strict=True):
+            target[list(row.targets)] = torch.tensor(list(row.targets.values()))
+        return torch.nn.functional.cross_entropy(logits, targets.to(device()))
+
+    done = train_in_stages(
+        model,
+        loss_at,
+        steps=len(batches),
+        learning_rate=recipe.learning_rate,
+        recipe=asdict(recipe),
+        checkpoint=checkpoint,
+        max_minutes=max_minutes,
+    )
+    if recipe.rank:
+        model.half().save_pretrained(output, save_embedding_layers=False)
+        (output / "README.md").unlink(missing_ok=True)  # peft's empty model card
+    else:
+        model.save_pretrained(output)
+        tokenizer.save_pretrained(output)
+    record = {**asdict(recipe), "steps_done": done, "steps": len(batches)}
+    (output / "recipe.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    return done == len(batches)
+
+
+def _adapter_config(model: Any, recipe: Recipe) -> LoraConfig:
+    """Adapt the top layers and the head: gradients then stop halfway down, which saves time."""
+    first = model.config.num_hidden_layers - recipe.adapted_layers
+    projection = model.get_output_embeddings()
+    names = []
+    for name, module in model.named_modules():
+        layer = next((int(part) for part in name.split(".") if part.isdigit()), first)
+        if isinstance(module, torch.nn.Linear) and module is not projection and layer >= first:
+            names.append(name)
+    return LoraConfig(r=recipe.rank, lora_alpha=recipe.rank, target_modules=names)
+
+
+def _rows(passages: Sequence[LabelledPassage], tokenizer: Any, recipe: Recipe) -> list[Row]:
+    """One row per question, with all its one-token distractors as the target."""
+    associations = learn_associations(passages)
+
+    @cache
+    def token_of(word: str) -> int | None:
+        ids = tokenizer.encode(" " + word, add_special_tokens=False)
+        return ids[0] if len(ids) == 1 and ids[0] != tokenizer.unk_token_id else None
+
+    def shares(weights: dict[str, float]) -> dict[int, float]:
+        known = {token: w for word, w in weights.items() if (token := token_of(word)) is not None}
+        total = sum(known.values())
+        return {token: weight / total for token, weight in known.items()}
+
+    @cache
+    def usual(key: str) -> dict[int, float]:
+        return shares(associations.get(key, {}))
+
+    rows = []
+    for passage in passages:
+        for gap, distractors in zip(passage.cloze.gaps, passage.distractors, strict=True):
+            if not (own := shares(dict.fromkeys(distractors, 1.0))):
+                continue
+            stem = stem_of(passage.cloze.text, gap.spans[0], recipe.reach)
+            targets = {t: recipe.smoothing * p for t, p in usual(stem.key.lower()).items()}
+            for token, share in own.items():
+                targets[token] = targets.get(token, 0.0) + (1 - recipe.smoothing) * share
+            ids = encode_stem(tokenizer, stem, answer_relating=recipe.answer_relating)
+            rows.append(Row(ids, targets))
+    return rows
+
+
+def _batches(rows: list[Row], recipe: Recipe) -> list[list[Row]]:
+    shuffler = random.Random(recipe.seed)
+    drawn: list[Row] = []
+    while rows and len(drawn) < recipe.rows:
+        drawn += shuffler.sample(rows, min(len(rows), recipe.rows - len(drawn)))
+    batches = []
+    size, window = recipe.batch_size, recipe.batch_size * SORTING_WINDOW
+    for start in range(0, len(drawn), window):
+        nearby = sorted(drawn[start : start + window], key=lambda row: len(row.input_ids))
+        group = [nearby[first : first + size] for first in range(0, len(nearby), size)]
+        batches += shuffler.sample(group, len(group))
+    return batches

@@ -1,0 +1,77 @@
+"""A training loop that can stop at any time and go on from its checkpoint."""
+
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from ml.errors import InputError
+from ml.hardware import autocast
+
+CHECKPOINT_SECONDS = 240
+REPORT_SECONDS = 30
+WARM_UP_SHARE = 0.03
+
+
+def train_in_stages(
+    model: torch.nn.Module,
+    loss_at: Callable[[int], torch.Tensor],
+    *,
+    steps: int,
+    learning_rate: float,
+    recipe: Mapping[str, Any],
+    checkpoint: Path,
+    max_minutes: float | None,
+) -> int:
+    """Train until the last step or the time limit, and return the number of steps now done.
+
+    Batches and dropout follow from the step number, so stages give the same result as one run.
+    """
+    trained = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    optimizer = torch.optim.AdamW(trained.values(), lr=learning_rate, weight_decay=0.0)
+    step = 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        if saved["recipe"] != dict(recipe):
+            raise InputError(
+                f"{checkpoint} is from a run with other settings. Delete it to restart."
+            )
+        model.load_state_dict(saved["weights"], strict=False)
+        optimizer.load_state_dict(saved["optimizer"])
+        step = saved["step"]
+
+    def save() -> None:
+        checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        weights = {name: value.detach() for name, value in trained.items()}
+        state = {"recipe": dict(recipe), "step": step, "weights": weights}
+        torch.save({**state, "optimizer": optimizer.state_dict()}, checkpoint.with_suffix(".part"))
+        checkpoint.with_suffix(".part").replace(checkpoint)
+
+    started = saved_at = reported_at = time.monotonic()
+    losses = []
+    while step < steps:
+        share = min((step + 1) / (WARM_UP_SHARE * steps), 1 - step / steps)
+        optimizer.param_groups[0]["lr"] = learning_rate * share
+        torch.manual_seed(step)
+        with autocast(next(model.parameters()).device):
+            loss = loss_at(step)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        step += 1
+        now = time.monotonic()
+        if now - reported_at > REPORT_SECONDS:
+            print(f"step {step} of {steps}, loss {sum(losses) / len(losses):.3f}", file=sys.stderr)
+            reported_at, losses = now, []
+        if max_minutes is not None and now - started > max_minutes * 60:
+            break
+        if now - saved_at > CHECKPOINT_SECONDS:
+            save()
+            saved_at = now
+    save()
+    return step
