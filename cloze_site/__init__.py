@@ -1,0 +1,1 @@
+"""Settings, addresses, the command line, and the small apps that the others build on."""

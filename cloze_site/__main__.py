@@ -1,0 +1,3 @@
+from cloze_site.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Background work: the database row is the truth, and the broker only rings."""

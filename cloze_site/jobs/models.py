@@ -1,0 +1,39 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+
+
+class Job(models.Model):
+    """One piece of background work, a passage at most."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    class Priority(models.IntegerChoices):
+        EDIT = 0
+        PASSAGE = 1
+        BULK = 2
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="jobs")
+    handler = models.CharField(max_length=200, help_text="Dotted path of a function of a Run.")
+    subject = models.CharField(max_length=100, db_index=True, help_text="Such as passage:12.")
+    arguments = models.JSONField(default=dict)
+    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.PASSAGE)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    result = models.JSONField(null=True)
+    error = models.TextField(blank=True, help_text="In words that a teacher can act on.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.handler} on {self.subject}"
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in (self.State.QUEUED, self.State.RUNNING)

@@ -1,0 +1,1 @@
+"""Published exams, attempts, marks and item statistics."""

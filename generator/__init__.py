@@ -1,0 +1,1 @@
+"""Passages, blanks, options and the editor."""

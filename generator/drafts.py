@@ -1,0 +1,41 @@
+"""A passage and its questions as plain data: what files hold and what publishing freezes."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ml.cloze import Cloze, Gap, Span
+
+
+class Origin(StrEnum):
+    KEY = "key"
+    HUMAN = "human"
+    GENERATED = "generated"
+    EDITED = "edited"  # generated, then changed by a teacher
+
+
+@dataclass(frozen=True)
+class Distractor:
+    text: str
+    origin: Origin = Origin.HUMAN
+    model_version: str = ""
+
+
+@dataclass(frozen=True)
+class DraftBlank:
+    spans: tuple[Span, ...]
+    distractors: tuple[Distractor, ...] = ()
+    key_is_proposed: bool = False
+    blank_id: int | None = None  # the stored blank that this was read from
+
+
+@dataclass(frozen=True)
+class Draft:
+    """``text`` is whole, with the keys in place; ``blanks`` are in reading order."""
+
+    title: str
+    text: str
+    blanks: tuple[DraftBlank, ...] = ()
+
+    @property
+    def cloze(self) -> Cloze:
+        return Cloze(self.text, tuple(Gap(blank.spans) for blank in self.blanks))

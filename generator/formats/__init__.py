@@ -1,0 +1,1 @@
+"""Reads and writes drafts as files, one module per format, without Django."""

@@ -1,0 +1,47 @@
+"""Moves between stored passages and drafts."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from cloze_site.accounts.models import Teacher
+from generator.drafts import Distractor, Draft, DraftBlank, Origin
+from generator.models import Blank, Option, Passage
+
+
+def passages_of(owner: Teacher) -> QuerySet[Passage]:
+    return Passage.objects.filter(owner=owner, deleted_at=None)
+
+
+def draft_of(passage: Passage) -> Draft:
+    """The passage with the distractors now in use."""
+    blanks = []
+    for blank in sorted(passage.blanks.prefetch_related("options"), key=lambda blank: blank.spans):
+        in_use = [option for option in blank.options.all() if option.slot is not None]
+        distractors = tuple(
+            Distractor(option.text, Origin(option.origin), option.model_version)
+            for option in sorted(in_use, key=lambda option: option.slot or 0)
+        )
+        spans = tuple((start, end) for start, end in blank.spans)
+        blanks.append(DraftBlank(spans, distractors, blank.key_is_proposed, blank.pk))
+    return Draft(passage.title, passage.text, tuple(blanks))
+
+
+@transaction.atomic
+def create_passage(owner: Teacher, draft: Draft) -> Passage:
+    passage = Passage.objects.create(owner=owner, title=draft.title[:200], text=draft.text)
+    blanks = Blank.objects.bulk_create(
+        Blank(passage=passage, spans=blank.spans, key_is_proposed=blank.key_is_proposed)
+        for blank in draft.blanks
+    )
+    Option.objects.bulk_create(
+        Option(
+            blank=stored,
+            text=distractor.text,
+            origin=distractor.origin,
+            slot=slot,
+            model_version=distractor.model_version,
+        )
+        for stored, blank in zip(blanks, draft.blanks, strict=True)
+        for slot, distractor in enumerate(blank.distractors)
+    )
+    return passage

@@ -1,0 +1,1 @@
+"""Measures distractors and the solver on held-out data."""

@@ -1,0 +1,126 @@
+"""What callers ask of the models and get back. Importing this loads no model."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Protocol
+
+from ml.cloze import Cloze, Gap, Span
+
+DEFAULT_PROFILE = "default"
+PROFILES = {
+    "default": "Our best distractors",
+    "cdgp": "The CDGP paper's method",
+    "open": "Nothing learned from CLOTH, whose terms allow research only",
+}
+LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
+MAX_CANDIDATES = 10
+# The scores worth showing to a teacher, each from 0 to 1 among one blank's candidates.
+FEATURE_LABELS = {
+    "confidence": "Likely choice of a teacher",
+    "word_distance": "Differs from the key in meaning",
+    "sentence_distance": "Changes the sentence's meaning",
+    "same_tag": "Same part of speech as the key",
+}
+
+
+class Difficulty(StrEnum):
+    EASIER = "easier"
+    NORMAL = "normal"
+    HARDER = "harder"
+
+
+class Focus(StrEnum):
+    MIXED = "mixed"
+    VOCABULARY = "vocabulary"
+    VERBS = "verbs"
+    PREPOSITIONS = "prepositions"
+    CONNECTORS = "connectors"
+    ARTICLES_AND_PRONOUNS = "articles_and_pronouns"
+    WORD_LIST = "word_list"
+
+
+class Status(StrEnum):
+    OK = "ok"
+    AMBIGUOUS = "ambiguous"
+    KEY_DOUBTFUL = "key_doubtful"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Request:
+    """Distractors wanted for one gap."""
+
+    gap: int
+    count: int = 3
+    keep: tuple[str, ...] = ()  # distractors that stay beside the new ones
+    avoid: tuple[str, ...] = ()  # ones that the teacher turned down
+    difficulty: Difficulty = Difficulty.NORMAL
+    level: str | None = None  # the highest CEFR level of a distractor's words
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str
+    score: float
+    features: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Generated:
+    """Best first: the first ``count`` are the distractors. There may be too few."""
+
+    gap: int
+    candidates: tuple[Candidate, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    """``___`` marks each blank of the stem, and a hidden word of the context."""
+
+    stem: str
+    options: tuple[str, ...]
+    key: int | None = None
+    context_before: str = ""
+    context_after: str = ""
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Indexes refer to the options as they were given. Without a key there is no status."""
+
+    best: int
+    confident: bool
+    probabilities: tuple[float, ...]
+    status: Status | None = None
+    also_fits: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class SuggestedBlanks:
+    gaps: tuple[Gap, ...]
+    shortfall: str = ""  # why there are fewer than were asked for
+
+
+class Engine(Protocol):
+    def generate(self, cloze: Cloze, requests: Sequence[Request]) -> Iterator[Generated]:
+        """One result per request, in order, each as soon as it is ready."""
+
+    def check(
+        self, cloze: Cloze, distractors: Mapping[int, Sequence[str]]
+    ) -> Iterator[tuple[int, Solution]]:
+        """Judge some gaps with every blank hidden. Option 0 is the key; the distractors follow."""
+
+    def solve(self, questions: Sequence[Question]) -> Iterator[Solution]:
+        """One solution per question, in order."""
+
+    def suggest_blanks(
+        self,
+        text: str,
+        count: int,
+        *,
+        focus: Focus = Focus.MIXED,
+        words: Sequence[str] = (),
+        taken: Sequence[Span] = (),
+    ) -> SuggestedBlanks:
+        """New blanks, clear of those ``taken``. ``words`` is the list for ``Focus.WORD_LIST``."""

@@ -1,0 +1,1 @@
+"""Answers sentence-completion questions and judges whether exactly one option fits."""

@@ -1,0 +1,56 @@
+"""Cleans and checks a passage before anything counts characters in it."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+from wordfreq import top_n_list
+
+from ml.cloze import Cloze
+from ml.errors import InputError
+
+MAX_WORDS = 5000
+MAX_CHARACTERS = 60_000
+MAX_BLANKS = 200
+MAX_OPTION_CHARACTERS = 120
+
+WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
+_LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+
+
+def normalise(text: str) -> str:
+    """One kind of line break, composed accents, and no invisible or outer characters."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))).strip()
+
+
+def check_text(text: str) -> None:
+    if len(text) > MAX_CHARACTERS or len(WORD.findall(text)) > MAX_WORDS:
+        raise InputError(
+            f"The passage is too long: the limit is {MAX_WORDS:,} words ({MAX_CHARACTERS:,} "
+            "characters). Split it into shorter passages."
+        )
+    if not WORD.search(text):
+        raise InputError("The passage is empty. Paste or type some English text.")
+    if not looks_english(text):
+        raise InputError("This text does not look like English, the only language the models know.")
+
+
+def check_cloze(cloze: Cloze) -> None:
+    check_text(cloze.text)
+    if not cloze.gaps:
+        raise InputError("The passage has no blanks. Mark at least one word.")
+    if len(cloze.gaps) > MAX_BLANKS:
+        raise InputError(f"The passage has {len(cloze.gaps)} blanks: the limit is {MAX_BLANKS}.")
+    spans = sorted(span for gap in cloze.gaps for span in gap.spans)
+    if any(end - start > MAX_OPTION_CHARACTERS for start, end in spans):
+        raise InputError(f"A blank is too long: the limit is {MAX_OPTION_CHARACTERS} characters.")
+    if any(first[1] > second[0] for first, second in pairwise(spans)):
+        raise InputError("Two blanks overlap.")
+
+
+def looks_english(text: str) -> bool:
+    """Most words are English ones. A gloss in another script counts as a single word."""
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    known = frozenset(top_n_list("en", 20_000))
+    return sum(word in known for word in words) >= 0.6 * len(words) > 0

@@ -1,0 +1,1 @@
+"""Stored verdicts and the page that solves a pasted question."""

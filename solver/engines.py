@@ -1,0 +1,10 @@
+"""The one door from the apps to the models. Only job handlers go through it."""
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from ml.interface import DEFAULT_PROFILE, Engine
+
+
+def engine_for(profile: str = DEFAULT_PROFILE) -> Engine:
+    return import_string(settings.ENGINE_LOADER)(profile)

@@ -1,0 +1,1 @@
+"""The blind study that compares human and generated distractors."""

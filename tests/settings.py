@@ -1,0 +1,14 @@
+import os
+import tempfile
+
+os.environ.setdefault("CLOZE_DATA_DIR", tempfile.mkdtemp(prefix="cloze-tests-"))
+os.environ.setdefault("CLOZE_SECRET_KEY", "for tests only")
+
+from cloze_site.settings import *  # noqa: F403
+from cloze_site.settings import DATA_DIR, DATABASES
+
+ENGINE_LOADER = "tests.support.engine.WordListEngine"
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, so that threads lock it as they do in use.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
