@@ -1,0 +1,99 @@
+import datetime
+import gzip
+import io
+import zipfile
+
+import openpyxl
+import pytest
+
+from generator.formats import files
+from generator.formats.tables import read_table, write_csv, write_xlsx
+from generator.transfer.downloads import download
+from ml.errors import InputError
+
+ROWS = [["name", "id"], ["陳怡君", "007"], ["=1+1", "a<b"], ["-ing", "'=x"], ['a,"b";', "c\nd"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("He didn’t go.", "cp1252"),
+        ("It’s a café… “Yes…” – François Müller", "cp1252"),
+        ("He didn’t go. It’s late.", "gbk"),
+        ("41．A．bus　B．cake", "gbk"),
+        ("name,id\n陳怡君,007\n", "gbk"),
+        ("name,id\n陳怡君,007\n林志明,8\n", "big5"),
+        *(
+            ("a café（收获）", e)
+            for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+        ),
+    ],
+)
+def test_text_is_decoded(text, encoding):
+    assert files.decode(text.encode(encoding)) == text
+
+
+def test_both_kinds_of_table_round_trip():
+    assert read_table(write_csv(ROWS), "a.csv") == ROWS
+    assert read_table(write_xlsx({"a/b": ROWS}), "a.xlsx") == ROWS
+
+
+def test_no_text_becomes_a_formula():
+    assert write_csv([["=1+1", -1, None]]) == b"\xef\xbb\xbf'=1+1,-1,\r\n"
+    sheet = openpyxl.load_workbook(io.BytesIO(write_xlsx({"a": [["=1+1\0", -1]]}))).active
+    assert [(cell.value, cell.data_type) for cell in sheet[1]] == [("=1+1", "s"), (-1, "n")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Class 7, May\r\n\r\na;b;\r\n1,5; 2 ;\r\n;;\r\n",
+        'sep=|\n\na|b\n1,5|="2"',
+        "\n\na\tb\n1,5\t2",
+    ],
+)
+def test_rows_keep_their_numbers_whatever_the_delimiter(text):
+    assert read_table(text.encode(), "a.csv")[2:] == [["a", "b"], ["1,5", "2"]]
+
+
+def test_cells_read_as_the_spreadsheet_shows_them():
+    workbook = openpyxl.Workbook()
+    sheet = workbook.create_sheet()
+    sheet.append([7, 2.0, 0.5, datetime.time(7, 30), True])
+    sheet["A1"].number_format, sheet["C1"].number_format = "000", "0%"
+    workbook.save(saved := io.BytesIO())
+    assert read_table(saved.getvalue(), "a.xlsx") == [["007", "2", "50%", "7:30", "TRUE"]]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b",,\n", "no rows"),
+        (b"PK\x03\x04broken", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "old Excel"),
+        (bytes(range(256)), "not a text file"),
+        (b"a\n" * 100_001, "too large"),
+        (b"a" * (files.MAX_FILE_BYTES + 1), "over 10 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_table_is_refused_with_its_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(data, "a.csv")
+
+
+def test_a_file_that_unpacks_too_far_is_refused(monkeypatch):
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 999)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(1000))
+    with pytest.raises(InputError, match="unpacks to over 100 MB"):
+        read_table(packed.getvalue(), "a.xlsx")
+    with pytest.raises(InputError, match="unpacks to over 100 MB"):
+        files.gunzip(gzip.compress(bytes(1000)))
+
+
+def test_a_download_has_a_safe_name():
+    response = download(b"x", '../a"\r\nb.csv')
+    assert response["Content-Disposition"] == 'attachment; filename="a b.csv"'
+    assert response["Content-Type"].startswith("text/csv")
