@@ -1,0 +1,41 @@
+"""Remembers which student a browser is, in one cookie per exam. No session is made."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+
+from exams.attempts import latest_attempt
+from exams.models import Attempt, Exam, Student
+
+REMEMBERED_FOR = timedelta(days=30)
+
+
+def _cookie(exam: Exam) -> str:
+    return f"student_{exam.slug}"
+
+
+def remember(request: HttpRequest, response: HttpResponse, student: Student) -> HttpResponse:
+    response.set_cookie(
+        _cookie(student.exam),
+        student.secret,
+        max_age=REMEMBERED_FOR,
+        secure=request.is_secure(),
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def forget(response: HttpResponse, exam: Exam) -> HttpResponse:
+    response.delete_cookie(_cookie(exam), samesite="Lax")
+    return response
+
+
+def student_of(request: HttpRequest, exam: Exam) -> Student | None:
+    secret = request.COOKIES.get(_cookie(exam), "")
+    return exam.students.filter(secret=secret).first() if secret.isalnum() else None
+
+
+def attempt_of(request: HttpRequest, exam: Exam) -> Attempt | None:
+    student = student_of(request, exam)
+    return latest_attempt(student) if student else None

@@ -1,0 +1,118 @@
+"""Passages with their blanks as a student sees them: plain data for templates.
+
+A sheet holds no id and no origin, and holds the key only when it was asked for.
+"""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from exams.lookalike import written_alike
+from exams.models import Attempt, ExamPassage, Option
+from generator.drafts import Draft
+from ml.cloze import Span
+
+
+@dataclass(frozen=True)
+class SheetQuestion:
+    number: int
+    spans: Sequence[Span]
+    options: Sequence[str]
+    choice: int | None = None
+    revision: int = 0
+    accepted: frozenset[int] = frozenset()  # empty while the key is hidden
+    dropped: bool = False
+
+    @property
+    def chosen(self) -> str:
+        return "" if self.choice is None else self.options[self.choice]
+
+    @property
+    def is_right(self) -> bool:
+        return self.choice in self.accepted
+
+    @property
+    def right_options(self) -> list[str]:
+        return [self.options[position] for position in sorted(self.accepted)]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of text and the blank that follows it, if any."""
+
+    text: str
+    question: SheetQuestion | None = None
+    part: int = 0  # above 0 for the later blanks of a linked question
+
+
+@dataclass(frozen=True)
+class SheetPassage:
+    title: str
+    pieces: Sequence[Piece]
+    questions: Sequence[SheetQuestion]
+
+
+Sheet = list[SheetPassage]
+
+
+def cut(title: str, text: str, questions: Sequence[SheetQuestion]) -> SheetPassage:
+    """Takes the questions' words out of the text. Any other blank's words stay in."""
+    blanks = [(span, part, q) for q in questions for part, span in enumerate(q.spans)]
+    pieces, position = [], 0
+    for (start, end), part, question in sorted(blanks, key=lambda blank: blank[0]):
+        pieces.append(Piece(text[position:start], question, part))
+        position = end
+    return SheetPassage(title, [*pieces, Piece(text[position:])], questions)
+
+
+def questions_of(sheet: Sheet) -> list[SheetQuestion]:
+    return [question for passage in sheet for question in passage.questions]
+
+
+def sheet_of(attempt: Attempt, *, with_keys: bool = False) -> Sheet:
+    answers = list(attempt.answers.select_related("question"))
+    asked = attempt.answers.values("question")
+    options = {
+        pk: (text, with_keys and accepted)
+        for pk, text, accepted in Option.objects.filter(question__in=asked)
+        .order_by()
+        .values_list("pk", "text", "accepted")
+    }
+    passages = ExamPassage.objects.in_bulk({answer.question.passage_id for answer in answers})
+    sheet = []
+    for passage_id, group in groupby(answers, lambda answer: answer.question.passage_id):
+        questions = [
+            SheetQuestion(
+                answer.number,
+                answer.question.spans,
+                [options[pk][0] for pk in answer.shown],
+                answer.choice,
+                answer.revision,
+                _positions(options[pk][1] for pk in answer.shown),
+                answer.question.dropped,
+            )
+            for answer in group
+        ]
+        sheet.append(cut(passages[passage_id].title, passages[passage_id].text, questions))
+    return sheet
+
+
+def sheet_of_draft(draft: Draft) -> Sheet:
+    """With keys, for a preview. The order is the same each time, so a posted form can be marked."""
+    cloze, questions = draft.cloze, []
+    for index, blank in enumerate(draft.blanks):
+        texts = written_alike(
+            cloze.key(index),
+            [distractor.text for distractor in blank.distractors],
+            len(blank.spans),
+        )
+        options = list(dict.fromkeys(texts))
+        random.Random(f"{index}{options}").shuffle(options)
+        accepted = frozenset({options.index(texts[0])})
+        questions.append(SheetQuestion(index + 1, blank.spans, options, accepted=accepted))
+    return [cut(draft.title, draft.text, questions)]
+
+
+def _positions(flags: Iterable[bool]) -> frozenset[int]:
+    return frozenset(position for position, flag in enumerate(flags) if flag)
