@@ -1,0 +1,74 @@
+"""Our own JSON, which keeps everything that a draft holds."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from generator.drafts import Distractor, Draft, DraftBlank, Origin
+from ml.errors import InputError
+from ml.text import normalise
+
+NAME = "cloze-studio"
+VERSION = 1
+
+
+def write(drafts: Sequence[Draft]) -> bytes:
+    document = {"format": NAME, "version": VERSION, "passages": [record_of(d) for d in drafts]}
+    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def record_of(draft: Draft) -> dict[str, Any]:
+    cloze = draft.cloze
+    blanks = [
+        {
+            "key": cloze.key(index),
+            "spans": [list(span) for span in blank.spans],
+            "key_is_proposed": blank.key_is_proposed,
+            "distractors": [
+                {"text": d.text, "origin": d.origin.value, "model_version": d.model_version}
+                for d in blank.distractors
+            ],
+        }
+        for index, blank in enumerate(draft.blanks)
+    ]
+    return {"title": draft.title, "text": draft.text, "blanks": blanks}
+
+
+def records_in(document: Mapping[str, Any]) -> list[Any]:
+    if document.get("version") != VERSION:
+        raise InputError("This file comes from another version of Cloze Studio. Update this one.")
+    if not isinstance(document.get("passages"), list):
+        raise InputError("This file has no list of “passages”.")
+    return document["passages"]
+
+
+def read_record(record: Mapping[str, Any]) -> Draft:
+    try:
+        text = record["text"]
+        blanks = [_blank(blank, text) for blank in record["blanks"]]
+        if normalise(f".{text}.") != f".{text}.":
+            raise InputError("Its text holds control characters, which would move the blanks.")
+        return Draft(normalise(record["title"]), text, tuple(sorted(blanks, key=lambda b: b.spans)))
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"The field {error} is missing.") from error
+    except (TypeError, ValueError, AttributeError) as error:
+        raise InputError("One of its fields holds the wrong kind of value.") from error
+
+
+def _blank(record: Mapping[str, Any], text: str) -> DraftBlank:
+    spans = tuple(sorted((start, end) for start, end in record["spans"]))
+    if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
+        raise InputError("A blank lies outside its text.")
+    if record["key"] != Draft("", text, (DraftBlank(spans),)).cloze.key(0):
+        raise InputError(f"The key “{record['key']}” is not where its blank says: was it edited?")
+    distractors = tuple(
+        Distractor(
+            normalise(distractor["text"]),
+            Origin(distractor.get("origin", Origin.HUMAN)),
+            normalise(distractor.get("model_version", ""))[:100],
+        )
+        for distractor in record["distractors"]
+    )
+    return DraftBlank(spans, distractors, bool(record.get("key_is_proposed")))

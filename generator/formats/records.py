@@ -1,0 +1,94 @@
+"""JSON and JSON Lines: splits a file into records and gives each to the reader of its kind."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from generator.drafts import Distractor, Draft, DraftBlank
+from generator.formats import cloth, native
+from generator.formats.imported import GAP, Imported, Note, Reading, assemble
+from generator.formats.spacing import tidy
+from ml.errors import InputError
+from ml.markup import parse_markup
+from ml.text import normalise
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(re.match(r'\s*(?:\[\s*)?\{\s*"', text))
+
+
+def read(text: str) -> Reading:
+    reading = Reading()
+    for unit, place, record in _records(text):
+        try:
+            reading.passages.append(_passage(record))
+        except InputError as error:
+            reading.warnings.append(Note(f"Left out. {error}", place, unit))
+    return reading
+
+
+def _records(text: str) -> Iterator[tuple[str, int | None, Any]]:
+    """A line that is not JSON is passed on as None."""
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        lines = [(n, _parsed(line)) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+        if not any(isinstance(record, dict) for _, record in lines[:2]):
+            line = getattr(error, "lineno", 1)
+            raise InputError(f"Line {line}: this is not valid JSON.") from error
+        yield from (("Line", number, record) for number, record in lines)
+        return
+    if isinstance(document, dict) and document.get("format") == native.NAME:
+        document = native.records_in(document)
+    if isinstance(document, list):
+        yield from (("Passage", number, record) for number, record in enumerate(document, 1))
+    else:
+        yield "Line", None, document
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _passage(record: Any) -> Imported:
+    if not isinstance(record, dict):
+        raise InputError("It is not a complete JSON object.")
+    title = normalise(str(record.get("title") or record.get("id") or ""))
+    if "article" in record:
+        return cloth.read_record(record, title)
+    if isinstance(record.get("stem"), str):
+        template = tidy(re.sub("_{2,}", GAP, normalise(record["stem"])))
+        choice = cloth.choice_of(record.get("options"), record.get("key", record.get("answer")))
+        return assemble(title, template, [choice], [0] * max(1, template.count(GAP)))
+    if not isinstance(record.get("text"), str):
+        raise InputError("It has no “article”, “stem” or “text”.")
+    blanks = record.get("blanks")
+    if not isinstance(blanks, list | None) or not all(isinstance(b, dict) for b in blanks or []):
+        raise InputError("Its “blanks” must be a list of objects.")
+    if blanks is not None and ("spans" in blanks[0] if blanks else "warnings" not in record):
+        return Imported(native.read_record(record))
+    return Imported(_marked_up(record, title))
+
+
+def _marked_up(record: Mapping[str, Any], title: str) -> Draft:
+    """A row that ``generate`` takes or that ``convert --json`` prints."""
+    cloze = parse_markup(record["text"])
+    blanks = [DraftBlank(gap.spans) for gap in cloze.gaps]
+    given = record.get("blanks") or [{}] * len(blanks)
+    if len(given) != len(blanks):
+        raise InputError(f"It has {len(blanks)} blanks but {len(given)} sets of options.")
+    for index, blank in enumerate(given):
+        texts = blank.get("distractors", [])
+        if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+            raise InputError("Each blank's “distractors” must be a list of words.")
+        blanks[index] = replace(
+            blanks[index],
+            distractors=tuple(Distractor(normalise(text)) for text in texts),
+            key_is_proposed=bool(blank.get("key_is_proposed")),
+        )
+    return Draft(title, cloze.text, tuple(blanks))

@@ -1,0 +1,50 @@
+"""Undoes what printing and text extraction do to the spaces and line breaks of a passage."""
+
+import re
+from collections.abc import Sequence
+
+from generator.formats.imported import GAP
+
+_SENTENCE_END = re.compile(r"[.!?:。？！…][\s\"'”’)]*$")
+_LONGEST_PRINTED_LINE = 170
+
+
+def tidy(text: str) -> str:
+    """Single spaces, none before punctuation, and one between a GAP and a word."""
+    text = re.sub(r"[^\S\n]+", " ", text)
+    text = re.sub(r" (?=[,.;:!?]+(?![\w.])|[)）”]|['’](?:s|t|d|m|re|ve|ll)\b)", "", text)
+    text = re.sub(r"(?<=[(（“]) ", "", text)
+    text = re.sub(rf"(?<=[A-Za-z0-9,.;:!?)”{GAP}])(?={GAP})|(?<={GAP})(?=[A-Za-z0-9“])", " ", text)
+    text = re.sub(r'"[^"\n]*"', _tight_quotation, text)
+    return re.sub(r" ?\n ?", "\n", text).strip()
+
+
+def _tight_quotation(quotation: re.Match[str]) -> str:
+    return quotation[0].replace(f'" {GAP}', f'"{GAP}').replace(f'{GAP} "', f'{GAP}"')
+
+
+def unwrap(lines: Sequence[str]) -> str:
+    """Join printed lines into paragraphs, with an empty line between paragraphs."""
+    lengths = sorted(len(" ".join(line.split())) for line in lines if line.strip())
+    full = lengths[len(lengths) * 3 // 4] if lengths else 0
+    unfinished = sum(len(line) > 30 and not _SENTENCE_END.search(line[-20:]) for line in lines)
+    wrapped = full < _LONGEST_PRINTED_LINE and unfinished >= max(1, len(lengths) / 4)
+    pieces: list[str] = []
+    previous, after_empty_line = "", False
+    for line in lines:
+        if not (words := " ".join(line.split())):
+            after_empty_line = True
+            continue
+        if previous:
+            room = full * 0.9 - len(previous) - len(words.split()[0])
+            if _SENTENCE_END.search(previous[-20:]):
+                breaks = after_empty_line or not wrapped or room > 0 or line[:2].isspace()
+            else:
+                breaks = after_empty_line or not wrapped or room > full / 3
+            if breaks and not (words[0].islower() or words[0] in ",.;:!?)）”"):
+                pieces.append("\n\n")
+            elif not re.search(r"[A-Za-z]-$|[\u4e00-\u9fff]$", previous[-2:]):
+                pieces.append(" ")
+        pieces.append(words)
+        previous, after_empty_line = words, False
+    return tidy("".join(pieces))

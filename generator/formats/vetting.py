@@ -1,0 +1,63 @@
+"""The checks that every imported passage goes through, whatever its format."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from generator.drafts import Draft
+from generator.formats.imported import Imported, Note, listed, quoted
+from ml.errors import InputError
+from ml.text import MAX_BLANKS, MAX_CHARACTERS, MAX_OPTION_CHARACTERS, MAX_WORDS, WORD
+
+MAX_DISTRACTORS = 4
+MAX_TITLE_CHARACTERS = 200
+
+
+def vetted(passage: Imported, default_title: str) -> Imported:
+    """With a title, and a warning for each doubtful question. Raises if it cannot be stored."""
+    draft, notes = passage.draft, list(passage.warnings)
+    _check_limits(draft)
+    cloze, blanks = draft.cloze, []
+    found: dict[str, list[int]] = {}
+    for index, blank in enumerate(draft.blanks):
+        kept = [d for d in blank.distractors if 0 < len(d.text) <= MAX_OPTION_CHARACTERS]
+        options = [cloze.key(index), *(distractor.text for distractor in kept)]
+        faults = {
+            f"An option that is empty or over {MAX_OPTION_CHARACTERS} characters was left out "
+            "of": len(kept) < len(blank.distractors),
+            f"Only the first {MAX_DISTRACTORS} distractors were kept in": (
+                len(kept) > MAX_DISTRACTORS
+            ),
+            "The same option is given twice in": len(set(options)) < len(options),
+        }
+        for fault in filter(faults.get, faults):
+            found.setdefault(fault, []).append(passage.number(index))
+        blanks.append(replace(blank, distractors=tuple(kept[:MAX_DISTRACTORS])))
+    notes += [Note(f"{fault} {listed(numbers)}.") for fault, numbers in found.items()]
+    title = " ".join((draft.title or default_title).split()) or _opening(draft)
+    draft = replace(draft, title=title[:MAX_TITLE_CHARACTERS], blanks=tuple(blanks))
+    return replace(passage, draft=draft, warnings=tuple(notes))
+
+
+def _check_limits(draft: Draft) -> None:
+    if len(draft.text) > MAX_CHARACTERS or len(WORD.findall(draft.text)) > MAX_WORDS:
+        raise InputError(
+            f"It is too long: the limit is {MAX_WORDS:,} words ({MAX_CHARACTERS:,} characters)."
+        )
+    if not WORD.search(draft.text):
+        raise InputError("It has no text.")
+    if len(draft.blanks) > MAX_BLANKS:
+        raise InputError(f"It has {len(draft.blanks)} blanks: the limit is {MAX_BLANKS}.")
+    spans = sorted(span for blank in draft.blanks for span in blank.spans)
+    if any(first[1] > second[0] for first, second in pairwise(spans)):
+        raise InputError("Two of its blanks overlap.")
+    for start, end in spans:
+        if end - start > MAX_OPTION_CHARACTERS:
+            key = quoted(draft.text[start:end])
+            raise InputError(f"The key {key} is over {MAX_OPTION_CHARACTERS} characters long.")
+
+
+def _opening(draft: Draft) -> str:
+    """The first words, as a title. Students see titles, so it stops short of any key."""
+    stop = min((blank.spans[0][0] for blank in draft.blanks), default=len(draft.text))
+    words = draft.text[: min(stop, 200)].split("\n")[0].split()[:6]
+    return " ".join(words).rstrip('.,;:“"') + "…" if len(words) > 1 else "Imported passage"
