@@ -3,17 +3,41 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
+from cloze_site import environment
 
-BASE_DIR = Path(__file__).resolve().parent.parent
-DATA_DIR = Path(os.environ.get("CLOZE_DATA_DIR") or user_data_path("cloze-studio", False))
-PUBLIC_URL = os.environ.get("CLOZE_PUBLIC_URL", "").rstrip("/")
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+BASE_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+DATA_DIR = environment.data_folder()
+PUBLIC_URL = environment.public_url()
+# Set by `serve` when it listens on every network that this machine is on.
+CLASSROOM = os.environ.get("CLOZE_CLASSROOM") == "1"
 # A function from a profile's name to an ml.interface.Engine. Only workers call it.
 ENGINE_LOADER = "ml.engine.load_engine"
 
-SECRET_KEY = os.environ.get("CLOZE_SECRET_KEY", "")
+REDIS_URL = os.environ.get("REDIS_URL", "")
+# Functions that each web process calls every few seconds. They must be safe to run at once.
+SWEEPS = [
+    "cloze_site.jobs.recovery.recover_jobs",
+]
+SWEEP_SECONDS = 3
+# A worker that has been silent for this long is taken for dead.
+LEASE_SECONDS = environment.whole_number("CLOZE_LEASE_SECONDS", 30)
+MAX_QUEUED_JOBS = environment.whole_number("CLOZE_MAX_QUEUED_JOBS", 500)
+
+SECRET_KEY = os.environ.get("CLOZE_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
 DEBUG = False
+# A laptop's name and address change from room to room. Mail links use PUBLIC_URL alone.
 ALLOWED_HOSTS = ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+HTTPS = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+# A form may hold several fields for each of 200 blanks.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -21,23 +45,26 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_htmx",
     "cloze_site.accounts",
     "cloze_site.jobs",
     "solver",
     "generator",
+    "generator.transfer",
     "exams",
     "study",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "cloze_site.middleware.ProtectiveHeadersMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     # Every view needs a teacher unless it is marked login_not_required.
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "cloze_site.middleware.TeacherRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -57,21 +84,30 @@ TEMPLATES = [
         },
     }
 ]
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "cloze.sqlite3",
-        "OPTIONS": {
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+FORM_RENDERER = "cloze_site.rendering.FieldBlocks"
+
+DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTH_USER_MODEL = "accounts.Teacher"
 LOGIN_URL = "/accounts/login/"
-TIME_ZONE = "UTC"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = environment.time_zone()
+
+EMAIL_HOST = os.environ.get("CLOZE_MAIL_HOST", "")
+EMAIL_PORT = environment.whole_number("CLOZE_MAIL_PORT", 587)
+EMAIL_HOST_USER = os.environ.get("CLOZE_MAIL_USER", "")
+EMAIL_HOST_PASSWORD = os.environ.get("CLOZE_MAIL_PASSWORD", "")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+# Only a relay that asks for no password, on a port other than these two, is used unencrypted.
+EMAIL_USE_TLS = not EMAIL_USE_SSL and (EMAIL_PORT == 587 or bool(EMAIL_HOST_USER))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = os.environ.get("CLOZE_MAIL_FROM") or EMAIL_HOST_USER or "cloze@localhost"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]

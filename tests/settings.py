@@ -8,7 +8,10 @@ from cloze_site.settings import *  # noqa: F403
 from cloze_site.settings import DATA_DIR, DATABASES
 
 ENGINE_LOADER = "tests.support.engine.WordListEngine"
+TIME_ZONE = "UTC"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Threads of the test server must leave no connection open when the database is dropped.
+DATABASES["default"]["CONN_MAX_AGE"] = 0
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads lock it as they do in use.
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}

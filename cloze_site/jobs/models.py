@@ -1,7 +1,9 @@
 import uuid
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
 
 class Job(models.Model):
@@ -30,6 +32,11 @@ class Job(models.Model):
     result = models.JSONField(null=True)
     error = models.TextField(blank=True, help_text="In words that a teacher can act on.")
     created_at = models.DateTimeField(auto_now_add=True)
+    sent_at = models.DateTimeField(null=True, help_text="When the broker last took its message.")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    token = models.UUIDField(null=True, help_text="The attempt that may write results.")
+    renewed_at = models.DateTimeField(null=True, help_text="When the lease was last renewed.")
+    worker = models.CharField(max_length=200, blank=True, help_text="Who last took it.")
 
     def __str__(self) -> str:
         return f"{self.handler} on {self.subject}"
@@ -37,3 +44,20 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in (self.State.QUEUED, self.State.RUNNING)
+
+    @property
+    def is_stranded(self) -> bool:
+        """Whether the broker has refused its message for longer than a sweep needs to mend."""
+        since = self.renewed_at or self.created_at
+        patience = timedelta(seconds=10 + (settings.LEASE_SECONDS if self.renewed_at else 0))
+        return self.sent_at is None and timezone.now() - since > patience
+
+
+class Worker(models.Model):
+    """A worker's heartbeat. It lives here because a busy worker answers no ping."""
+
+    name = models.CharField(max_length=200, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

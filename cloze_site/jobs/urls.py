@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from cloze_site.jobs import views
 
 app_name = "jobs"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("<uuid:pk>/retry/", views.retry, name="retry")]

@@ -35,10 +35,15 @@ def new_page(browser, live_server, client):
     contexts, errors = [], []
     base_url = f"http://{HOST}:{live_server.thread.port}"
 
+    def note_policy_breach(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
     def open_page(teacher=None, **options):
         context = browser.new_context(base_url=base_url, **options)
         contexts.append(context)
         context.on("weberror", lambda failure: errors.append(failure.error))
+        context.on("console", note_policy_breach)
         if teacher:
             client.force_login(teacher)
             session = client.cookies.pop("sessionid").value

@@ -1,0 +1,103 @@
+// What every page shares: failed requests, fresh CSRF tokens, confirmations and copy buttons.
+
+const problemArea = document.getElementById("site-problem");
+
+/** Read at each use, because logging in again in another tab changes it. */
+export function csrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+}
+
+/** Says why a request failed. Status 0 means that no reply came. */
+export function showProblem(status, explanation = "") {
+  const notice = element("div", "notice error row spread");
+  const words = element("span", "", explanation || describe(status));
+  if (status === 401) {
+    const link = element("a", "", "Log in again in a new tab");
+    Object.assign(link, { href: "/accounts/login/", target: "_blank" });
+    words.append(" ", link, ", then carry on here.");
+  }
+  const dismiss = element("button", "button small", "Dismiss");
+  dismiss.addEventListener("click", clearProblem);
+  notice.append(words, dismiss);
+  // A poll that keeps failing must not make a screen reader repeat itself.
+  if (problemArea.textContent !== notice.textContent) problemArea.replaceChildren(notice);
+}
+
+export function clearProblem() {
+  problemArea.replaceChildren();
+}
+
+function describe(status) {
+  if (status === 0) return "Cloze Studio cannot be reached. Check the connection, then try again.";
+  if (status === 401) return "You have been logged out.";
+  if (status === 403) return "This page has expired. Copy anything you have typed, then reload it.";
+  if (status === 404) return "That is no longer there. Reload the page to see what has changed.";
+  return "That did not work, and was not saved. Please try again.";
+}
+
+function element(tag, className, text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+// A poll that succeeds says nothing about a change that failed, so it leaves that message up.
+let changeFailed = false;
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const isChange = detail.requestConfig?.verb !== "get";
+  if (detail.successful && (isChange || !changeFailed)) {
+    changeFailed = false;
+    clearProblem();
+  }
+});
+
+for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, (event) => {
+    const { xhr, requestConfig } = event.detail;
+    if (event.defaultPrevented) return;
+    changeFailed ||= requestConfig?.verb !== "get";
+    const isPlain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    showProblem(xhr.status, isPlain ? xhr.responseText : "");
+  });
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (!csrfToken()) return;
+  detail.headers["X-CSRFToken"] = csrfToken();
+  delete detail.parameters.csrfmiddlewaretoken;
+});
+
+// In the capture phase, so that a refusal also stops htmx.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  const field = event.target.elements.csrfmiddlewaretoken;
+  if (field && csrfToken()) field.value = csrfToken();
+}, true);
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const copied = await copy(button.dataset.copy);
+  button.focus();
+  button.dataset.label ??= button.textContent;
+  button.textContent = copied ? "Copied" : "Select it and copy by hand";
+  setTimeout(() => { button.textContent = button.dataset.label; }, 2000);
+});
+
+async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    // Over plain HTTP there is no clipboard API.
+    const holder = Object.assign(element("textarea", "visually-hidden"), { value: text });
+    problemArea.after(holder);
+    holder.select();
+    const copied = document.execCommand("copy");
+    holder.remove();
+    return copied;
+  }
+}
