@@ -1,8 +1,13 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from generator.drafts import Origin
-from ml.interface import DEFAULT_PROFILE
+from ml.cloze import Gap
+from ml.interface import DEFAULT_PROFILE, Difficulty
+
+OPTION_COUNTS = (3, 4, 5)  # the key included
+ANY_LEVEL = "any"
 
 
 class Passage(models.Model):
@@ -11,14 +16,37 @@ class Passage(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="passages")
     title = models.CharField(max_length=200)
     text = models.TextField()
+    tags = models.CharField(max_length=300, blank=True, help_text="Joined by a comma and a space.")
     profile = models.CharField(max_length=20, default=DEFAULT_PROFILE)
-    revision = models.PositiveIntegerField(default=0)
+    option_count = models.PositiveSmallIntegerField(default=4)
+    difficulty = models.CharField(max_length=10, default=Difficulty.NORMAL.value)
+    level = models.CharField(max_length=3, default=ANY_LEVEL)
+    blanks_wanted = models.JSONField(
+        null=True, blank=True, help_text="A request for suggested blanks that awaits the worker."
+    )
+    shortfall = models.TextField(blank=True, help_text="Why too few blanks were suggested.")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts the teacher's edits.")
+    last_edit = models.CharField(
+        max_length=40, blank=True, help_text="The browser's name for it, to know a repeat."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("generator:editor", args=[self.pk])
+
+    @property
+    def subject(self) -> str:
+        """What its jobs are filed under."""
+        return f"passage:{self.pk}"
+
+    @property
+    def tag_list(self) -> list[str]:
+        return self.tags.split(", ") if self.tags else []
 
 
 class Blank(models.Model):
@@ -27,9 +55,22 @@ class Blank(models.Model):
     passage = models.ForeignKey(Passage, models.CASCADE, related_name="blanks")
     spans = models.JSONField(help_text="[start, end] in code points; several if linked.")
     key_is_proposed = models.BooleanField(default=False, help_text="The solver chose the key.")
+    # Left empty, these three follow the passage.
+    option_count = models.PositiveSmallIntegerField(null=True, blank=True)
+    difficulty = models.CharField(max_length=10, blank=True)
+    level = models.CharField(max_length=3, blank=True)
+    ticket = models.CharField(
+        max_length=32, blank=True, help_text="Names the request for distractors that is awaited."
+    )
+    ran_short = models.BooleanField(default=False, help_text="The last request got too few.")
+    overruled = models.JSONField(default=list, help_text="Warnings that the teacher set aside.")
 
     def __str__(self) -> str:
         return f"Blank at {self.spans}"
+
+    @property
+    def gap(self) -> Gap:
+        return Gap(tuple((start, end) for start, end in self.spans))
 
 
 class Option(models.Model):
@@ -40,8 +81,30 @@ class Option(models.Model):
     origin = models.CharField(max_length=10, choices=[(o.value, o.value) for o in Origin])
     slot = models.PositiveSmallIntegerField(null=True, help_text="Empty for a runner-up.")
     locked = models.BooleanField(default=False)
+    outgoing = models.BooleanField(default=False, help_text="In use until a new one arrives.")
+    turned_down = models.BooleanField(default=False, help_text="Not to be generated again.")
     model_version = models.CharField(max_length=100, blank=True)
     features = models.JSONField(default=dict)
 
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["blank", "slot"], name="one_option_a_slot")]
+
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def is_teachers(self) -> bool:
+        """Written, changed or locked by a person, so no passage-wide action replaces it."""
+        return self.locked or self.origin != Origin.GENERATED
+
+
+class UndoStep(models.Model):
+    """What one edit changed, as it was before."""
+
+    passage = models.ForeignKey(Passage, models.CASCADE, related_name="undo_steps")
+    label = models.CharField(max_length=50)
+    field = models.CharField(max_length=50, blank=True, help_text="Where the teacher was typing.")
+    before = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.label

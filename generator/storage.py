@@ -1,15 +1,22 @@
 """Moves between stored passages and drafts."""
 
+from statistics import mode
+
 from django.db import transaction
 from django.db.models import QuerySet
 
 from cloze_site.accounts.models import Teacher
 from generator.drafts import Distractor, Draft, DraftBlank, Origin
-from generator.models import Blank, Option, Passage
+from generator.models import OPTION_COUNTS, Blank, Option, Passage
 
 
 def passages_of(owner: Teacher) -> QuerySet[Passage]:
     return Passage.objects.filter(owner=owner, deleted_at=None)
+
+
+def lock_passage(pk: int) -> Passage | None:
+    """Inside a transaction, makes other edits and results for this passage wait their turn."""
+    return Passage.objects.select_for_update().filter(pk=pk, deleted_at=None).first()
 
 
 def draft_of(passage: Passage) -> Draft:
@@ -21,17 +28,25 @@ def draft_of(passage: Passage) -> Draft:
             Distractor(option.text, Origin(option.origin), option.model_version)
             for option in sorted(in_use, key=lambda option: option.slot or 0)
         )
-        spans = tuple((start, end) for start, end in blank.spans)
-        blanks.append(DraftBlank(spans, distractors, blank.key_is_proposed, blank.pk))
+        blanks.append(DraftBlank(blank.gap.spans, distractors, blank.key_is_proposed, blank.pk))
     return Draft(passage.title, passage.text, tuple(blanks))
 
 
 @transaction.atomic
 def create_passage(owner: Teacher, draft: Draft) -> Passage:
-    passage = Passage.objects.create(owner=owner, title=draft.title[:200], text=draft.text)
+    counts = [len(blank.distractors) + 1 for blank in draft.blanks]
+    usual = mode([count for count in counts if count in OPTION_COUNTS] or [4])
+    passage = Passage.objects.create(
+        owner=owner, title=draft.title[:200], text=draft.text, option_count=usual
+    )
     blanks = Blank.objects.bulk_create(
-        Blank(passage=passage, spans=blank.spans, key_is_proposed=blank.key_is_proposed)
-        for blank in draft.blanks
+        Blank(
+            passage=passage,
+            spans=blank.spans,
+            key_is_proposed=blank.key_is_proposed,
+            option_count=count if count in OPTION_COUNTS and count != usual else None,
+        )
+        for blank, count in zip(draft.blanks, counts, strict=True)
     )
     Option.objects.bulk_create(
         Option(

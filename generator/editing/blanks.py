@@ -1,0 +1,154 @@
+"""Edits that change where the blanks are, or the text around them."""
+
+from itertools import zip_longest
+
+from generator.anchors import move_spans, overlaps
+from generator.drafts import Origin
+from generator.generation import ask_for_distractors
+from generator.models import Blank, Option
+from generator.sheet import Item, Sheet, fold, read_item
+from ml.cloze import PART_SEPARATOR, Cloze, Gap, Span
+from ml.errors import InputError
+from ml.text import check_cloze, check_text, normalise
+
+MAX_LINKED = 4
+
+
+def toggle_blank(sheet: Sheet, span: Span) -> str | None:
+    """Unmarks the blank that holds the span, or marks the span in place of any that it touches."""
+    text = sheet.passage.text
+    words = text[span[0] : span[1]]
+    if span[1] > len(text) or not words or words != words.strip():
+        raise InputError("Select one or more whole words.")
+    touched = [item for item in sheet.items if any(overlaps(span, s) for s in item.blank.gap.spans)]
+    for item in touched:
+        if any(start <= span[0] and span[1] <= end for start, end in item.blank.spans):
+            return remove_blank(item)
+    if "\n" in words:
+        raise InputError("A blank cannot run over a line break.")
+    others = [item.blank.gap for item in sheet.items if item not in touched]
+    check_cloze(Cloze(text, (*others, Gap((span,)))))
+    for item in touched:
+        item.blank.delete()
+    Blank.objects.create(passage=sheet.passage, spans=[span])
+    if any(item.in_use for item in touched):
+        return f"‘{words}’ replaces a blank that had options. Undo brings them back."
+    return None
+
+
+def remove_blank(item: Item) -> str | None:
+    item.blank.delete()
+    return f"Removed the blank ‘{item.key}’. Undo brings its options back." if item.in_use else None
+
+
+def link_with_next(sheet: Sheet, first: Item) -> None:
+    if first is sheet.items[-1]:
+        raise InputError("There is no later blank to link this one with.")
+    second = sheet.items[first.index + 1]
+    spans = sorted(first.blank.spans + second.blank.spans)
+    if len(spans) > MAX_LINKED:
+        raise InputError(f"At most {MAX_LINKED} blanks can be linked.")
+    if any(";" in part for part in first.key_parts + second.key_parts):
+        raise InputError("A key with a semicolon in it cannot be linked.")
+    own = (_teachers_parts(first), _teachers_parts(second))
+    paired = []
+    for left, right in zip_longest(*own):
+        parts = [*(left or first.key_parts), *(right or second.key_parts)]
+        in_order = sorted(zip(first.blank.spans + second.blank.spans, parts, strict=True))
+        paired.append(PART_SEPARATOR.join(part for _, part in in_order))
+    _rebuild(first, spans, paired, refill=bool(first.in_use or second.in_use))
+    first.blank.delete()
+    second.blank.delete()
+
+
+def unlink(item: Item) -> None:
+    for place, span in enumerate(item.blank.spans):
+        own = [parts[place] for parts in _teachers_parts(item)]
+        _rebuild(item, [span], own, refill=bool(item.in_use))
+    item.blank.delete()
+
+
+def _teachers_parts(item: Item) -> list[list[str]]:
+    count = len(item.blank.spans)
+    texts = [option.text for option in item.in_use.values() if option.is_teachers]
+    split = [[part.strip() for part in text.split(";")] for text in texts]
+    return [parts for parts in split if len(parts) == count]
+
+
+def _rebuild(model: Item, spans: list[list[int]], texts: list[str], *, refill: bool) -> None:
+    """A new blank with the settings of ``model``, and these distractors of the teacher's."""
+    blank = Blank.objects.create(
+        passage=model.passage,
+        spans=spans,
+        key_is_proposed=model.blank.key_is_proposed,
+        option_count=model.blank.option_count,
+        difficulty=model.blank.difficulty,
+        level=model.blank.level,
+    )
+    key = PART_SEPARATOR.join(model.passage.text[start:end] for start, end in spans)
+    distinct = {fold(text): text for text in texts if fold(text) != fold(key)}
+    Option.objects.bulk_create(
+        Option(blank=blank, text=text, origin=Origin.HUMAN, slot=slot, locked=True)
+        for slot, text in enumerate(distinct.values())
+    )
+    if refill:
+        ask_for_distractors(read_item(model.passage, blank))
+
+
+def rewrite_text(sheet: Sheet, text: str) -> str:
+    text = normalise(text)
+    check_text(text)
+    old = sheet.passage.text
+    moved = move_spans(old, text, [span for gap in sheet.cloze.gaps for span in gap.spans])
+    keys = [item.key for item in sheet.items]
+    sheet.passage.text = text
+    lost, changed = [], []
+    for item, key in zip(sheet.items, keys, strict=True):
+        spans = [moved[span] for span in item.blank.gap.spans if span in moved]
+        if len(spans) < len(item.blank.spans) or spans != sorted(spans):
+            lost.append(f"‘{key}’")
+            item.blank.delete()
+            continue
+        item.blank.spans = spans
+        item.blank.save(update_fields=["spans"])
+        if item.key != key:
+            changed.append(f"‘{key}’ is now ‘{item.key}’")
+            if item.blank.ticket:
+                ask_for_distractors(item)
+    message = "The text is saved."
+    if changed:
+        message += f" Check the options where a key changed: {', '.join(changed)}."
+    if lost:
+        message += f" These blanks went with their words: {', '.join(lost)}. Undo brings them back."
+    return message
+
+
+def make_key(sheet: Sheet, item: Item, option: Option) -> str:
+    """Writes a distractor into the text as the key; the old key takes its slot."""
+    spans = item.blank.gap.spans
+    parts = [option.text] if len(spans) == 1 else [p.strip() for p in option.text.split(";")]
+    if len(parts) != len(spans) or not all(parts):
+        raise InputError(f"‘{option.text}’ needs one part for each linked blank.")
+    replacements = dict(zip(spans, parts, strict=True))
+    text = sheet.cloze.replaced(replacements)
+    check_text(text)
+    old_key = item.key
+
+    def shifted(position: int) -> int:
+        earlier = [(s, part) for s, part in replacements.items() if s[1] <= position]
+        return position + sum(len(part) - (end - start) for (start, end), part in earlier)
+
+    sheet.passage.text = text
+    for other in sheet.items:
+        other.blank.spans = [[shifted(start), shifted(end)] for start, end in other.blank.spans]
+    Blank.objects.bulk_update([other.blank for other in sheet.items], ["spans"])
+    confirm_keys([item])
+    option.delete()
+    Option.objects.create(blank=item.blank, text=old_key, origin=Origin.HUMAN, slot=option.slot)
+    if item.blank.ticket:
+        ask_for_distractors(read_item(sheet.passage, item.blank))
+    return f"The key of question {item.number} is now ‘{item.key}’, in the passage too."
+
+
+def confirm_keys(items: list[Item]) -> None:
+    Blank.objects.filter(pk__in=[item.blank.pk for item in items]).update(key_is_proposed=False)

@@ -1,0 +1,89 @@
+"""Edits to the settings of a passage or a blank, which take effect on its distractors at once."""
+
+from generator.drafts import Origin
+from generator.generation import ask_for_distractors
+from generator.models import ANY_LEVEL, OPTION_COUNTS, Passage
+from generator.pasting import one_line, title_from
+from generator.sheet import Item, Sheet
+from ml.errors import InputError
+from ml.interface import LEVELS, PROFILES, Difficulty
+
+MAX_TITLE = 200
+MAX_TAGS = 300
+# Each setting's label and choices. A blank may have its own of all but the profile.
+SETTINGS: dict[str, tuple[str, dict[str, str]]] = {
+    "option_count": ("Options", {str(count): f"{count} options" for count in OPTION_COUNTS}),
+    "difficulty": ("Difficulty", {each.value: each.value.capitalize() for each in Difficulty}),
+    "level": ("Word level", {ANY_LEVEL: "Any level"} | {each: f"Up to {each}" for each in LEVELS}),
+    "profile": ("Model", PROFILES),
+}
+
+
+def rename(passage: Passage, title: str) -> None:
+    if len(one_line(title)) > MAX_TITLE:
+        raise InputError(f"A title may have at most {MAX_TITLE} characters.")
+    passage.title = one_line(title) or title_from(passage.text)
+
+
+def set_tags(passage: Passage, typed: str) -> None:
+    names = [name.strip() for name in one_line(typed).lower().replace("，", ",").split(",")]
+    tags = ", ".join(dict.fromkeys(filter(None, names)))
+    if len(tags) > MAX_TAGS:
+        raise InputError(f"The tags may have at most {MAX_TAGS} characters in all.")
+    passage.tags = tags
+
+
+def set_for_passage(sheet: Sheet, name: str, choice: str) -> str | None:
+    setattr(sheet.passage, name, _value(name, choice))
+    following = [item for item in sheet.items if not getattr(item.blank, name, None)]
+    for item in following:
+        _take_effect(item, name)
+    own = any(option.is_teachers for item in following for option in item.in_use.values())
+    if own and name != "option_count":
+        return "Locked, typed and imported distractors stay as they are."
+    return None
+
+
+def set_for_blank(item: Item, name: str, choice: str) -> str | None:
+    """The empty choice goes back to the passage's setting."""
+    if name == "profile":
+        raise InputError("The model is chosen for the whole passage.")
+    unset = None if name == "option_count" else ""
+    setattr(item.blank, name, _value(name, choice) if choice else unset)
+    item.blank.save(update_fields=[name])
+    _take_effect(item, name)
+    if item.in_use and not item.blank.ticket and name != "option_count":
+        return "Locked, typed and imported distractors stay until you press Regenerate."
+    return None
+
+
+def _value(name: str, choice: str) -> str | int:
+    if name not in SETTINGS or choice not in SETTINGS[name][1]:
+        raise InputError("That is not one of the choices.")
+    return int(choice) if name == "option_count" else choice
+
+
+def _take_effect(item: Item, name: str) -> None:
+    if not item.in_use and not item.blank.ticket:
+        return
+    if name == "option_count":
+        _fit_slots(item)
+        ask_for_distractors(item)
+        return
+    # These runners-up were chosen under the old setting.
+    item.blank.options.filter(slot=None, origin=Origin.GENERATED, turned_down=False).delete()
+    ask_for_distractors(item, [o for o in item.in_use.values() if not o.is_teachers])
+
+
+def _fit_slots(item: Item) -> None:
+    """Keeps as many distractors as are wanted, the teacher's own first, and closes the gaps."""
+    wanted = (item.blank.option_count or item.passage.option_count) - 1
+    in_use = list(item.in_use.values())
+    kept = sorted(in_use, key=lambda option: (not option.locked, not option.is_teachers))[:wanted]
+    slots = iter(range(wanted))
+    for option in in_use:
+        if option in kept:
+            option.slot = next(slots)
+        else:
+            option.slot, option.locked, option.outgoing = None, False, False
+        option.save()

@@ -1,0 +1,72 @@
+"""Asking for distractors, and taking them in without undoing what the teacher did meanwhile."""
+
+from collections.abc import Iterable, Sequence
+from uuid import uuid4
+
+from generator.drafts import Origin
+from generator.models import ANY_LEVEL, Option
+from generator.sheet import Item, fold
+from ml.interface import Candidate, Difficulty, Request
+from ml.sources import model_version
+
+
+def ask_for_distractors(
+    item: Item, replacing: Iterable[Option] = (), *, turn_down: bool = False
+) -> None:
+    """Options being replaced stay in use until the result comes, and after it if touched."""
+    for option in replacing:
+        option.outgoing, option.turned_down = True, turn_down
+        option.save(update_fields=["outgoing", "turned_down"])
+    if item.open_slots:
+        item.blank.ticket, item.blank.ran_short = uuid4().hex, False
+        item.blank.save(update_fields=["ticket", "ran_short"])
+
+
+def request_for(item: Item) -> Request:
+    level = item.blank.level or item.passage.level
+    return Request(
+        gap=item.index,
+        count=max(1, len(item.open_slots)),
+        keep=tuple(option.text for option in item.in_use.values() if not option.outgoing),
+        avoid=tuple(option.text for option in item.options if option.turned_down),
+        difficulty=Difficulty(item.blank.difficulty or item.passage.difficulty),
+        level=None if level == ANY_LEVEL else level,
+    )
+
+
+def take_candidates(item: Item, candidates: Sequence[Candidate]) -> None:
+    """Fills the slots that are still open; the other candidates become the runners-up."""
+    fresh = _as_options(item, candidates)
+    slots, in_use = item.open_slots, item.in_use
+    for slot, option in zip(slots, fresh, strict=False):
+        option.slot = slot
+    for slot in slots:
+        if old := in_use.get(slot):
+            # With nothing to put in its place, only an option that breaks the settings goes.
+            stays = slot in slots[len(fresh) :] and (old.turned_down or old.is_teachers)
+            old.outgoing = False
+            old.slot = slot if stays else None
+            old.save(update_fields=["outgoing", "slot"])
+    item.blank.options.filter(slot=None, origin=Origin.GENERATED, turned_down=False).delete()
+    Option.objects.bulk_create(fresh)
+    item.blank.ticket, item.blank.ran_short = "", len(fresh) < len(slots)
+    item.blank.save(update_fields=["ticket", "ran_short"])
+
+
+def _as_options(item: Item, candidates: Sequence[Candidate]) -> list[Option]:
+    request = request_for(item)
+    seen = {fold(text) for text in (item.key, *request.keep, *request.avoid)}
+    options = []
+    for candidate in candidates:
+        if fold(candidate.text) not in seen:
+            seen.add(fold(candidate.text))
+            options.append(
+                Option(
+                    blank=item.blank,
+                    text=candidate.text,
+                    origin=Origin.GENERATED,
+                    model_version=model_version(item.passage.profile),
+                    features={name: float(score) for name, score in candidate.features.items()},
+                )
+            )
+    return options

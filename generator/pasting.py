@@ -1,0 +1,52 @@
+"""Turns pasted text into a draft."""
+
+import re
+import textwrap
+
+from generator.drafts import Draft, DraftBlank
+from ml.cloze import Cloze
+from ml.markup import parse_markup
+from ml.text import MAX_CHARACTERS, check_cloze, check_text, normalise
+
+SAMPLE = Draft(
+    "The Repair Café",
+    "Every Saturday morning, the library in our town turns into a workshop. People arrive with "
+    "broken toasters, torn coats and clocks that have not ticked for years, and volunteers try to "
+    "mend them for free.\n\n"
+    "The idea began with a retired engineer who was tired of seeing useful things in the rubbish. "
+    "At first only three neighbours came, but the news spread quickly, and now there is often a "
+    "queue outside before the doors open. Nobody has to pay. However, there is one rule: you must "
+    "stay and watch, so that next time you can do the job yourself.\n\n"
+    "Last week a boy brought in his grandmother’s radio. It had been silent since before he was "
+    "born, and two shops had told him to throw it away. The volunteers refused to give up. After "
+    "an hour they found a loose wire, and suddenly the room was full of music. The boy was so "
+    "excited that he forgot to take his coat when he ran home.",
+)
+
+_BLANK = r"\[\[(?=[^\[\]]*[^\s\[\]])(?:\\[\[\]\\]|[^\[\]]){1,500}+\]\]"
+
+
+def read_pasted(source: str, title: str = "") -> Draft:
+    """``[[key]]`` makes a blank; any other bracket is part of the text."""
+    source = normalise(source)
+    if len(source) > 2 * MAX_CHARACTERS or not re.search(_BLANK, source):
+        cloze = Cloze(source, ())
+    else:
+        escaped = re.sub(rf"(\\[\[\]\\]|{_BLANK})|\[", lambda found: found[1] or r"\[", source)
+        cloze = parse_markup(escaped)
+    if cloze.gaps:
+        check_cloze(cloze)
+    else:
+        check_text(cloze.text)
+    blanks = tuple(DraftBlank(gap.spans) for gap in cloze.gaps)
+    return Draft(one_line(title) or title_from(cloze.text), cloze.text, blanks)
+
+
+def one_line(text: str) -> str:
+    return " ".join(normalise(text).split())
+
+
+def title_from(text: str) -> str:
+    first_line = text.partition("\n")[0]
+    shortened = textwrap.shorten(first_line, 50, placeholder="…")
+    return first_line[:50] if shortened == "…" else shortened

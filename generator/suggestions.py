@@ -1,0 +1,67 @@
+"""Asking for suggested blanks, and adding them to the passage as it is by then."""
+
+import re
+from uuid import uuid4
+
+from generator.anchors import move_spans, overlaps
+from generator.generation import ask_for_distractors
+from generator.models import Blank, Passage
+from generator.sheet import Sheet
+from ml.errors import InputError
+from ml.interface import Focus, SuggestedBlanks
+from ml.text import MAX_BLANKS, WORD, normalise
+
+_WORDS_PER_BLANK = 18
+
+
+def usual_count(text: str) -> int:
+    return min(20, max(3, round(len(WORD.findall(text)) / _WORDS_PER_BLANK)))
+
+
+def ask_for_blanks(
+    passage: Passage,
+    count: int,
+    focus: Focus = Focus.MIXED,
+    word_list: str = "",
+    *,
+    then_generate: bool = False,
+) -> None:
+    # Commas or lines keep phrases whole; a list with neither is split at its spaces.
+    word_list = normalise(word_list)
+    separator = r"[,;，、\t\n]" if re.search(r"[,;，、\t\n]", word_list) else " "
+    words = [word.strip() for word in re.split(separator, word_list) if word.strip()]
+    if focus == Focus.WORD_LIST and not words:
+        raise InputError("Your word list is empty. Type the words, with commas between them.")
+    room = MAX_BLANKS - passage.blanks.count()
+    if count > room:
+        raise InputError(f"A passage may have {MAX_BLANKS} blanks: there is room for {room} more.")
+    passage.blanks_wanted = {
+        "ticket": uuid4().hex,
+        "count": count,
+        "focus": focus.value,
+        "words": words if focus == Focus.WORD_LIST else [],
+        "then_generate": then_generate,
+    }
+
+
+def take_suggestions(passage: Passage, suggested: SuggestedBlanks, text_read: str) -> None:
+    wanted = passage.blanks_wanted or {}
+    blanks = list(passage.blanks.all())
+    taken = [span for blank in blanks for span in blank.gap.spans]
+    moved = move_spans(text_read, passage.text, [s for gap in suggested.gaps for s in gap.spans])
+    new: list[Blank] = []
+    for gap in suggested.gaps:
+        spans = [moved[span] for span in gap.spans if span in moved]
+        is_free = not any(overlaps(span, other) for span in spans for other in taken)
+        if is_free and len(spans) == len(gap.spans) and len(blanks) + len(new) < MAX_BLANKS:
+            new.append(Blank(passage=passage, spans=spans))
+            taken += spans
+    Blank.objects.bulk_create(new)
+    passage.blanks_wanted, passage.shortfall = None, ""
+    if len(new) < wanted["count"]:
+        reason = suggested.shortfall or "You changed the passage while they were being chosen."
+        passage.shortfall = f"Made {len(new)} of the {wanted['count']} blanks asked for. {reason}"
+    passage.save(update_fields=["blanks_wanted", "shortfall"])
+    if wanted["then_generate"]:
+        for item in Sheet(passage).items:
+            ask_for_distractors(item)
