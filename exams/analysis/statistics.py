@@ -43,6 +43,10 @@ class ItemStatistics:
     omitted: float
     options: Sequence[OptionStatistics]
 
+    @property
+    def omissions(self) -> int:
+        return round(self.omitted * self.students)
+
 
 @dataclass(frozen=True)
 class Analysis:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from exams.analysis.statistics import Analysis, Item, analyse
 from exams.models import Answer, Attempt, Exam, Option, Question
@@ -49,3 +49,9 @@ def analyse_attempts(sets: Sequence[OptionSet], attempts: QuerySet[Attempt]) -> 
         if (question, arm) in indexes:
             students[attempt][indexes[question, arm]] = position
     return analyse([entry.item for entry in sets], list(students.values()))
+
+
+def first_attempts(exam: Exam) -> QuerySet[Attempt]:
+    """Each student's first, if submitted. Later ones would count a student twice, and practised."""
+    earlier = Attempt.objects.filter(student=OuterRef("student"), number__lt=OuterRef("number"))
+    return exam.attempts.filter(~Exists(earlier), submitted_at__isnull=False)
