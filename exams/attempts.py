@@ -53,12 +53,13 @@ def _settle(attempt: Attempt) -> None:
         attempt.refresh_from_db(fields=["deadline", "submitted_at", "timed_out"])
 
 
-def why_not_start(exam: Exam, previous: Attempt | None) -> str:
+def why_not_start(student: Student) -> str:
+    exam = student.exam
     if exam.is_closed:
         return "This test has closed."
     if not exam.is_open:
         return "This test has not started yet."
-    if previous and exam.max_attempts and previous.number >= exam.max_attempts:
+    if exam.max_attempts and student.attempts.count() >= exam.max_attempts:
         return "You have used all your attempts."
     return ""
 
@@ -75,7 +76,9 @@ def start_attempt(
     previous = latest_attempt(student)
     if previous and not previous.submitted_at:
         return previous
-    if refusal := why_not_start(exam, previous):
+    if refusal := why_not_start(student):
+        if just_started := student.attempts.filter(submitted_at=None).first():
+            return just_started
         raise InputError(refusal)
     answers = _lay_out(exam, layout, random.Random(seed))
     number, now = previous.number + 1 if previous else 1, timezone.now()

@@ -9,7 +9,9 @@ from exams.attempts import GRACE
 from exams.models import Answer, Attempt, Exam, Reveal
 
 # Holds for an answer whose late choice would change it.
-HAS_LATE_CHOICE = Q(late_option__isnull=False) & (Q(option=None) | ~Q(option=F("late_option")))
+HAS_LATE_CHOICE = Q(late_option__isnull=False, late_revision__gt=F("revision")) & (
+    Q(option=None) | ~Q(option=F("late_option"))
+)
 
 
 @dataclass(frozen=True)

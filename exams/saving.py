@@ -48,7 +48,7 @@ def save_choices(token: str, choices: Sequence[Choice]) -> list[Choice]:
 
 @transaction.atomic
 def keep_late(attempt: Attempt, choices: Sequence[Choice]) -> None:
-    """Sets choices aside for the teacher, unless they change nothing."""
+    """Sets choices aside for the teacher, if they are the newest."""
     for choice in sorted(choices):
         answer = _answer_for(choice).filter(attempt=attempt, late_revision__lt=choice.revision)
         answer.update(

@@ -11,7 +11,9 @@ from itertools import groupby
 from exams.lookalike import written_alike
 from exams.models import Attempt, ExamPassage, Option
 from generator.drafts import Draft
-from ml.cloze import Span
+from ml.cloze import PART_SEPARATOR, Span
+
+CONTEXT_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,21 @@ class Piece:
     text: str
     question: SheetQuestion | None = None
     part: int = 0  # above 0 for the later blanks of a linked question
+    following: str = ""  # the text up to the next blank
+
+    @property
+    def context(self) -> str:
+        """The words around the blank, for someone who tabs to it with a screen reader."""
+        before, after = self.text.split()[-CONTEXT_WORDS:], self.following.split()[:CONTEXT_WORDS]
+        return " ".join([*before, "(blank)", *after])
+
+    @property
+    def chosen(self) -> str:
+        """This blank's share of the chosen option."""
+        if not self.question:
+            return ""
+        parts = self.question.chosen.split(PART_SEPARATOR)
+        return parts[self.part] if len(parts) == len(self.question.spans) else self.question.chosen
 
 
 @dataclass(frozen=True)
@@ -59,11 +76,14 @@ Sheet = list[SheetPassage]
 def cut(title: str, text: str, questions: Sequence[SheetQuestion]) -> SheetPassage:
     """Takes the questions' words out of the text. Any other blank's words stay in."""
     blanks = [(span, part, q) for q in questions for part, span in enumerate(q.spans)]
-    pieces, position = [], 0
-    for (start, end), part, question in sorted(blanks, key=lambda blank: blank[0]):
-        pieces.append(Piece(text[position:start], question, part))
-        position = end
-    return SheetPassage(title, [*pieces, Piece(text[position:])], questions)
+    blanks.sort(key=lambda blank: blank[0])
+    edges = [0, *(edge for span, _, _ in blanks for edge in span), len(text)]
+    texts = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    pieces = [
+        Piece(texts[index], question, part, texts[index + 1])
+        for index, (_, part, question) in enumerate(blanks)
+    ]
+    return SheetPassage(title, [*pieces, Piece(texts[-1])], questions)
 
 
 def questions_of(sheet: Sheet) -> list[SheetQuestion]:

@@ -1,0 +1,125 @@
+"""The settings of an exam, when publishing and afterwards."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from django import forms
+from django.db import transaction
+from django.utils import timezone
+
+from exams.models import Change, Exam, Reveal
+from exams.timing import reschedule
+
+MAX_MINUTES = 24 * 60
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    names = sorted(available_timezones() - {"localtime", "Factory"})
+    return [(name, name.replace("_", " ")) for name in names]
+
+
+class LocalTimeField(forms.DateTimeField):
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def validate(self, value: datetime | None) -> None:
+        if value and not 2000 <= value.year <= 2100:
+            raise forms.ValidationError("Check the year.")
+
+
+class SettingsForm(forms.ModelForm):
+    start = forms.ChoiceField(
+        label="Students can begin",
+        choices=[("now", "Straight away"), ("wait", "When I press Start"), ("at", "At a set time")],
+    )
+    opens_at = LocalTimeField(label="Opening time", required=False)
+    closes_at = LocalTimeField(
+        label="Closing time", required=False, help_text="Leave it empty to close it yourself."
+    )
+    time_zone = forms.ChoiceField(label="Time zone", choices=time_zones)
+    time_limit = forms.IntegerField(
+        label="Time limit in minutes",
+        required=False,
+        min_value=1,
+        max_value=MAX_MINUTES,
+        help_text="Leave it empty for no limit.",
+    )
+    max_attempts = forms.IntegerField(
+        label="Attempts per student",
+        required=False,
+        min_value=1,
+        max_value=100,
+        help_text="Leave it empty for any number.",
+    )
+
+    class Meta:
+        model = Exam
+        fields = [
+            *("title", "is_practice", "opens_at", "closes_at", "time_zone", "time_limit"),
+            *("max_attempts", "shuffle_options", "show_marks", "show_keys"),
+        ]
+        labels = {
+            "is_practice": "Practice: say at once whether each choice is right",
+            "shuffle_options": "Shuffle the options for each student",
+            "show_marks": "Students see their mark",
+            "show_keys": "Students see the right answers",
+        }
+        widgets = {"title": forms.TextInput({"autocomplete": "off"})}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        exam = self.instance
+        self.before = {name: getattr(exam, name) for name in self.Meta.fields}
+        self.has_begun = bool(exam.pk and exam.opens_at and exam.opens_at <= timezone.now())
+        if not exam.pk or self.has_begun:
+            self.initial.update(start="now", opens_at=None)
+        else:
+            self.initial["start"] = "at" if exam.opens_at else "wait"
+        for name in ("opens_at", "closes_at"):
+            if self.initial[name]:
+                self.initial[name] = timezone.make_naive(
+                    self.before[name], ZoneInfo(exam.time_zone)
+                )
+
+    def full_clean(self) -> None:
+        zone = self.data.get("time_zone", "")
+        with timezone.override(zone if zone in dict(time_zones()) else "UTC"):
+            super().full_clean()
+
+    def clean(self) -> None:
+        data, now = self.cleaned_data, timezone.now()
+        if self.errors:
+            return
+        if data["start"] == "now":
+            data["opens_at"] = self.before["opens_at"] if self.has_begun else now
+        elif data["start"] == "wait":
+            data["opens_at"] = None
+        elif not data["opens_at"]:
+            self.add_error("opens_at", "Give the opening time.")
+        closes_at, stored = data["closes_at"], self.before["closes_at"]
+        if stored and closes_at == stored.replace(second=0, microsecond=0):
+            data["closes_at"] = stored  # The field drops the seconds.
+        elif closes_at and closes_at <= now:
+            self.add_error("closes_at", "That time has passed. Check it, and the time zone.")
+        elif closes_at and closes_at <= (data.get("opens_at") or now):
+            self.add_error("closes_at", "The closing time must come after the opening time.")
+        order = Reveal.values
+        if order.index(data["show_keys"]) < order.index(data["show_marks"]):
+            self.add_error(
+                "show_keys", "The right answers give the mark away: show them no sooner."
+            )
+
+    @transaction.atomic
+    def apply(self) -> None:
+        """Saves changes to a published exam."""
+        exam = self.instance
+        changed = [name for name, value in self.before.items() if getattr(exam, name) != value]
+        if not changed:
+            return
+        exam.save(update_fields=changed)
+        if {"closes_at", "time_limit"} & set(changed):
+            reschedule(exam)
+        labels = "; ".join(str(self.fields[name].label).split(":")[0].lower() for name in changed)
+        Change.objects.create(exam=exam, text=f"Changed the settings: {labels}.")

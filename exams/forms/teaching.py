@@ -1,0 +1,65 @@
+"""The teacher's small forms."""
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from exams.class_lists import Listed, read_class_list
+from exams.forms.joining import NameField
+from exams.forms.settings import MAX_MINUTES
+from generator.formats.files import check_size
+from generator.formats.tables import read_table
+from ml.errors import InputError
+from ml.text import normalise
+
+TABLE_INPUT = forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"})
+
+
+def rows_of(upload: UploadedFile) -> list[list[str]]:
+    check_size(upload.size or 0)
+    return read_table(upload.read(), upload.name or "The file")
+
+
+class MinutesForm(forms.Form):
+    minutes = forms.IntegerField(min_value=1, max_value=MAX_MINUTES)
+
+
+class StudentForm(forms.Form):
+    name = NameField(label="Name")
+    school_id = NameField(label="Student ID", required=False)
+    extra_minutes = forms.IntegerField(
+        label="Extra time in minutes", min_value=0, max_value=MAX_MINUTES, required=False
+    )
+
+
+class SearchForm(forms.Form):
+    words = NameField(label="Name or student ID")
+
+
+class AnswerSheetForm(forms.Form):
+    file = forms.FileField(label="Answer sheet (CSV or Excel)", widget=TABLE_INPUT)
+
+
+class ClassListForm(forms.Form):
+    file = forms.FileField(
+        label="A CSV or Excel file",
+        required=False,
+        widget=TABLE_INPUT,
+        help_text="It needs a Name column, or First name and Last name. A Student ID is kept too.",
+    )
+    names = forms.CharField(
+        label="Or names, one on each line", required=False, widget=forms.Textarea({"rows": 5})
+    )
+
+    def entries(self) -> list[Listed]:
+        upload, names = self.cleaned_data["file"], normalise(self.cleaned_data["names"])
+        if not upload and not names:
+            raise InputError("Choose a file, or type some names.")
+        entries = read_class_list(rows_of(upload)) if upload else []
+        if names:
+            # Cells pasted from a spreadsheet have tabs between them; a comma is part of a name.
+            rows = [[cell.strip() for cell in line.split("\t")] for line in names.split("\n")]
+            width = max(map(len, rows))
+            if width * len(rows) > 200_000:
+                raise InputError("That is too much text for a class list.")
+            entries += read_class_list([row + [""] * (width - len(row)) for row in rows])
+        return entries

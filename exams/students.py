@@ -1,0 +1,98 @@
+"""Who is at an exam: joining, the class list, and access to an attempt."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from exams import codes
+from exams.class_lists import MAX_STUDENTS, Listed
+from exams.models import Change, Exam, Student
+from ml.errors import InputError
+
+
+def _secret(exam: Exam, nonce: str, who: str) -> str:
+    """The same for a form sent twice, so that a double click or a retry makes one student."""
+    return salted_hmac("exams.join", f"{exam.pk}:{nonce}:{who}").hexdigest()[:32]
+
+
+def join_by_name(exam: Exam, name: str, nonce: str) -> Student:
+    """A name is never looked up: two students who share one stay apart."""
+    details = {"name": name, "joined_at": timezone.now()}
+    return exam.students.get_or_create(secret=_secret(exam, nonce, name), defaults=details)[0]
+
+
+def join_from_list(exam: Exam, student_id: int, nonce: str) -> Student:
+    """A listed name can be taken once. After that, only its return code gives access."""
+    secret = _secret(exam, nonce, f"listed {student_id}")
+    entry = exam.students.filter(pk=student_id, listed=True)
+    entry.filter(joined_at=None).update(secret=secret, joined_at=timezone.now())
+    if student := entry.filter(secret=secret).first():
+        return student
+    raise InputError(
+        "Someone has already joined under that name. If it was you, use your return code. "
+        "If not, tell your teacher."
+    )
+
+
+def come_back(return_code: str) -> Student | None:
+    student = Student.objects.select_related("exam").filter(return_code=return_code).first()
+    if student and not student.joined_at:  # The teacher handed the code out beforehand.
+        student.joined_at = timezone.now()
+        student.save(update_fields=["joined_at"])
+    return student
+
+
+def labels_of(students: Sequence[Student]) -> dict[int, str]:
+    """Names by student id, with namesakes told apart by school id, else by order of arrival."""
+    names = Counter(student.name.casefold() for student in students)
+    seen: Counter[str] = Counter()
+    labels = {}
+    for student in sorted(students, key=lambda student: student.pk):
+        name = student.name.casefold()
+        seen[name] += 1
+        suffix = f" ({student.school_id or seen[name]})" if names[name] > 1 else ""
+        labels[student.pk] = student.name + suffix
+    return labels
+
+
+def in_name_order(exam: Exam) -> list[Student]:
+    return sorted(exam.students.all(), key=lambda student: (student.name.casefold(), student.pk))
+
+
+@transaction.atomic
+def add_class_list(exam: Exam, entries: Sequence[Listed]) -> int:
+    """Adds those not listed yet, and returns how many. The first list closes the exam to others."""
+    listed = Counter(
+        student.school_id or student.name.casefold()
+        for student in exam.students.filter(listed=True)
+    )
+    before, new = listed.total(), []
+    for entry in entries:
+        identity = entry.school_id or entry.name.casefold()
+        listed[identity] -= 1
+        if listed[identity] < 0:
+            new.append(Student(exam=exam, name=entry.name, school_id=entry.school_id, listed=True))
+    if before + len(new) > MAX_STUDENTS:
+        raise InputError(f"A class list holds at most {MAX_STUDENTS:,} students.")
+    Student.objects.bulk_create(new)
+    if not before:
+        exam.listed_only = True
+        exam.save(update_fields=["listed_only"])
+    return len(new)
+
+
+@transaction.atomic
+def reset_access(student: Student) -> None:
+    """Signs every device out. A listed name with no attempt can then be picked again."""
+    student.secret, student.return_code = codes.new_secret(), codes.new_return_code()
+    attempts = list(student.attempts.all())
+    if student.listed and not attempts:
+        student.joined_at = None
+    student.save(update_fields=["secret", "return_code", "joined_at"])
+    for attempt in attempts:
+        attempt.token = codes.new_secret()
+        attempt.save(update_fields=["token"])
+    Change.objects.create(exam=student.exam, student=student, text="Issued a new return code.")
