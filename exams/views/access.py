@@ -1,0 +1,27 @@
+"""Fetches and authorises together: another teacher's work is not found."""
+
+from collections.abc import Iterable
+
+from django.shortcuts import get_object_or_404
+
+from cloze_site.accounts.models import TeacherRequest
+from exams.models import Attempt, Exam, Student
+from exams.personal_data import students_of
+from exams.publishing import exams_of
+
+
+def own_exam(request: TeacherRequest, pk: int) -> Exam:
+    return get_object_or_404(exams_of(request.user), pk=pk)
+
+
+def own_student(request: TeacherRequest, pk: int) -> Student:
+    return get_object_or_404(students_of(request.user), pk=pk)
+
+
+def own_attempt(request: TeacherRequest, pk: int) -> Attempt:
+    return get_object_or_404(Attempt, exam__in=exams_of(request.user), pk=pk)
+
+
+def numbers_in(values: Iterable[str]) -> list[int]:
+    """The whole numbers among a field's values, each once, in order."""
+    return list(dict.fromkeys(int(v) for v in values if v.isdecimal() and len(v) < 18))

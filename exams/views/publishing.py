@@ -1,0 +1,109 @@
+"""From passages to an exam: preview, choose, review, publish."""
+
+from dataclasses import replace
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlencode
+
+from cloze_site.accounts.models import TeacherRequest
+from exams.forms.settings import SettingsForm
+from exams.models import Exam
+from exams.publishing import Source, check_sources, exams_of, publish
+from exams.sheets import SheetPassage, cut, questions_of, sheet_of_draft
+from exams.views.access import numbers_in
+from generator.drafts import Draft
+from generator.models import Passage
+from generator.review import review_list
+from generator.storage import draft_of, passages_of
+from ml.errors import InputError
+
+MAX_PASSAGES = 50
+
+
+def preview_passage(request: TeacherRequest, pk: int) -> HttpResponse:
+    """Marked like a test, and stored nowhere."""
+    passage = get_object_or_404(passages_of(request.user), pk=pk)
+    draft = draft_of(passage)
+    sheet = sheet_of_draft(draft)
+    if request.method == "POST":
+        sheet = [_as_answered(request, draft, sheet[0])]
+    questions = questions_of(sheet)
+    context = {
+        "source": passage,
+        "exam": {"title": passage.title},
+        "sheet": sheet,
+        "questions": questions,
+        "marked": request.method == "POST",
+        "score": sum(question.is_right for question in questions),
+    }
+    return render(request, "exams/preview.html", context)
+
+
+def _as_answered(request: TeacherRequest, draft: Draft, passage: SheetPassage) -> SheetPassage:
+    questions = []
+    for question in passage.questions:
+        posted = numbers_in(request.POST.getlist(f"q{question.number}"))
+        choice = next((n for n in posted if n < len(question.options)), None)
+        questions.append(replace(question, choice=choice))
+    return cut(draft.title, draft.text, questions)
+
+
+def choose_passages(request: TeacherRequest) -> HttpResponse:
+    passages = passages_of(request.user).annotate(blank_count=Count("blanks")).defer("text")
+    context = {
+        "passages": passages.filter(blank_count__gt=0).order_by("-updated_at"),
+        "chosen": numbers_in(request.GET.getlist("passage")),
+    }
+    return render(request, "exams/choose.html", context)
+
+
+def publish_exam(request: TeacherRequest) -> HttpResponse:
+    ids = numbers_in(request.GET.getlist("passage"))
+    if not 0 < len(ids) <= MAX_PASSAGES:
+        messages.warning(request, f"Choose at least one passage, and {MAX_PASSAGES} at most.")
+        return redirect("exams:choose")
+    found = passages_of(request.user).in_bulk(ids)
+    if len(found) < len(ids):
+        raise Http404
+    passages = [found[pk] for pk in ids]
+    sources = [Source(draft_of(passage), passage.pk) for passage in passages]
+    exam = Exam(owner=request.user, title=passages[0].title, slug=_slug_for(request))
+    form = SettingsForm(request.POST if request.method == "POST" else None, instance=exam)
+    problem = ""
+    try:
+        check_sources(sources)
+        if form.is_valid():
+            exam = exams_of(request.user).filter(slug=exam.slug).first() or publish(exam, sources)
+            return redirect(exam)
+    except InputError as error:
+        problem = str(error)
+    context = {"form": form, "problem": problem, "reviews": _reviews(passages, sources)}
+    return render(request, "exams/publish.html", context)
+
+
+def _slug_for(request: TeacherRequest) -> str:
+    """Each rendering of the form has its own CSRF value, so only a repeat gives the same slug."""
+    form = f"{request.user.pk}:{request.GET.urlencode()}:{request.POST.urlencode()}"
+    return salted_hmac("exams.publish", form).hexdigest()[:12]
+
+
+def _reviews(passages: list[Passage], sources: list[Source]) -> list[dict[str, object]]:
+    reviews: list[dict[str, object]] = []
+    for index, (passage, source) in enumerate(zip(passages, sources, strict=True)):
+        findings = review_list(passage)
+        moved_up = [other.pk for other in passages]
+        moved_up.insert(max(index - 1, 0), moved_up.pop(index))
+        reviews.append(
+            {
+                "passage": passage,
+                "questions": len(source.draft.blanks),
+                "findings": [finding for finding in findings if finding.kind != "unchecked"],
+                "unchecked": sum(finding.kind == "unchecked" for finding in findings),
+                "moved_up": urlencode({"passage": moved_up}, doseq=True),
+            }
+        )
+    return reviews

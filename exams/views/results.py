@@ -1,0 +1,102 @@
+"""Statistics, regrading and the gradebook."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from cloze_site.accounts.models import TeacherRequest
+from exams import gradebook, regrading
+from exams.analysis.answer_sheets import read_answer_sheet
+from exams.analysis.report import Report
+from exams.analysis.statistics import analyse
+from exams.analysis.stored import analyse_attempts, first_attempts, option_sets
+from exams.attempts import submit_overdue
+from exams.forms.teaching import AnswerSheetForm, rows_of
+from exams.models import ExamPassage, Question
+from exams.sheets import CONTEXT_WORDS
+from exams.views.access import numbers_in, own_exam
+from generator.formats.tables import write_csv, write_xlsx
+from generator.storage import passages_of
+from generator.transfer.downloads import download
+from ml.cloze import Cloze
+from ml.errors import InputError
+
+
+def results(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam = own_exam(request, pk)
+    submit_overdue(exam.attempts.all())
+    sets = option_sets(exam)
+    report = Report(analyse_attempts(sets, first_attempts(exam)))
+    passages = exam.passages.in_bulk()
+    sources = passages_of(request.user).filter(pk__in=exam.passages.values("source"))
+    editable = set(sources.values_list("pk", flat=True))
+    rows = []
+    for entry, (item, flags) in zip(sets, report.items, strict=True):
+        passage = passages[entry.question.passage_id]
+        rows.append(
+            {
+                "set": entry,
+                "item": item,
+                "flags": flags,
+                "stem": _stem(passage, entry.question),
+                "source_id": passage.source_id if passage.source_id in editable else None,
+            }
+        )
+    changes = exam.changes.select_related("student")
+    context = {"exam": exam, "report": report, "rows": rows, "changes": changes}
+    return render(request, "exams/results.html", context)
+
+
+def _stem(passage: ExamPassage, question: Question) -> str:
+    spans = [(start, end) for start, end in question.spans]
+    start, end = min(spans)[0], max(spans)[1]
+    before = passage.text[:start].rsplit(maxsplit=CONTEXT_WORDS)
+    after = passage.text[end:].split(maxsplit=CONTEXT_WORDS)
+    first = len(before[0]) if len(before) > CONTEXT_WORDS else 0
+    last = len(passage.text) - (len(after[-1]) if len(after) > CONTEXT_WORDS else 0)
+    stem = Cloze(passage.text, ()).replaced(dict.fromkeys(spans, "_____"), (first, last))
+    return ("…" if first else "") + stem + ("…" if last < len(passage.text) else "")
+
+
+@require_POST
+def regrade(request: TeacherRequest, pk: int, number: int) -> HttpResponse:
+    question = get_object_or_404(Question, passage__exam=own_exam(request, pk), number=number)
+    accepted = set(numbers_in(request.POST.getlist("accepted")))
+    try:
+        change = regrading.regrade(question, accepted, dropped="dropped" in request.POST)
+        messages.success(request, change.text if change else "Nothing needed changing.")
+    except InputError as error:
+        messages.error(request, f"Question {number} is unchanged. {error}")
+    return redirect("exams:results", pk)
+
+
+def marks_csv(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam = own_exam(request, pk)
+    return download(write_csv(gradebook.marks_table(exam)), f"{exam.title} marks.csv")
+
+
+def attempts_csv(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam = own_exam(request, pk)
+    table = gradebook.marks_table(exam, every_attempt=True)
+    return download(write_csv(table), f"{exam.title} attempts.csv")
+
+
+def marks_xlsx(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam = own_exam(request, pk)
+    return download(write_xlsx(gradebook.workbook_tables(exam)), f"{exam.title} marks.xlsx")
+
+
+def analyse_paper(request: TeacherRequest) -> HttpResponse:
+    """The sheet is read and reported on, and never stored."""
+    is_posted = request.method == "POST"
+    form = AnswerSheetForm(request.POST, request.FILES) if is_posted else AnswerSheetForm()
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        try:
+            sheet = read_answer_sheet(rows_of(form.cleaned_data["file"]))
+        except InputError as error:
+            form.add_error("file", str(error))
+        else:
+            context.update(report=Report(analyse(sheet.items, sheet.students)), sheet=sheet)
+    return render(request, "exams/paper.html", context)

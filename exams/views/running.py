@@ -1,0 +1,120 @@
+"""The teacher's pages for running an exam."""
+
+import hashlib
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cloze_site.accounts.models import TeacherRequest
+from exams import timing
+from exams.forms.settings import MAX_MINUTES, SettingsForm
+from exams.forms.teaching import MinutesForm
+from exams.invitations import invitation
+from exams.models import Exam
+from exams.publishing import exams_of
+from exams.register import register_of
+from exams.views.access import own_exam
+from ml.errors import InputError
+
+BAD_MINUTES = f"Give a whole number of minutes, from 1 to {MAX_MINUTES}."
+
+
+def exam_list(request: TeacherRequest) -> HttpResponse:
+    exams = exams_of(request.user).annotate(
+        submitted=Count(
+            "attempts__student", filter=Q(attempts__submitted_at__isnull=False), distinct=True
+        )
+    )
+    return render(request, "exams/list.html", {"exams": exams.order_by("-pk")})
+
+
+def _clock_state(exam: Exam) -> str:
+    """Changes whenever the controls on a page would be out of date."""
+    closes_at = int(exam.closes_at.timestamp()) if exam.closes_at else None
+    return f"{exam.is_open}-{exam.is_closed}-{exam.time_limit}-{closes_at}"
+
+
+def _live_context(exam: Exam, template: str) -> dict[str, object]:
+    html = render_to_string(template, {"exam": exam, "register": register_of(exam)})
+    digest = hashlib.sha256(html.encode()).hexdigest()[:16]
+    return {"exam": exam, "live": html, "digest": digest, "clock_state": _clock_state(exam)}
+
+
+def _live_page(request: TeacherRequest, pk: int, page: str, live_part: str) -> HttpResponse:
+    """A page that polls itself. An unchanged part is not sent, so that focus stays where it is."""
+    exam = own_exam(request, pk)
+    context = _live_context(exam, live_part)
+    if not request.htmx:
+        return render(request, page, {**context, "invitation": invitation(request, exam)})
+    if request.GET.get("clock") != context["clock_state"]:
+        return HttpResponseClientRefresh()
+    if request.GET.get("digest") == context["digest"]:
+        return HttpResponse(status=204)
+    return render(request, "exams/live.html", context)
+
+
+@never_cache
+def overview(request: TeacherRequest, pk: int) -> HttpResponse:
+    return _live_page(request, pk, "exams/overview.html", "exams/register.html")
+
+
+@never_cache
+def projector(request: TeacherRequest, pk: int) -> HttpResponse:
+    return _live_page(request, pk, "exams/projector.html", "exams/head_count.html")
+
+
+def _back(request: TeacherRequest, exam: Exam) -> HttpResponse:
+    return redirect("exams:projector" if "projector" in request.POST else "exams:exam", exam.pk)
+
+
+@require_POST
+def start_now(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam = own_exam(request, pk)
+    timing.start_now(exam)
+    return _back(request, exam)
+
+
+@require_POST
+def close_now(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam = own_exam(request, pk)
+    timing.close_now(exam)
+    return _back(request, exam)
+
+
+@require_POST
+def more_time(request: TeacherRequest, pk: int) -> HttpResponse:
+    exam, form = own_exam(request, pk), MinutesForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise InputError(BAD_MINUTES)
+        if request.POST.get("clock") != _clock_state(exam):
+            raise InputError("The timing had already changed, so nothing more was added.")
+        timing.give_everyone_more_time(exam, form.cleaned_data["minutes"])
+        messages.success(request, f"Everyone has {form.cleaned_data['minutes']} min more.")
+    except InputError as error:
+        messages.warning(request, str(error))
+    return _back(request, exam)
+
+
+def edit_settings(request: TeacherRequest, pk: int) -> HttpResponse:
+    # The form writes to its instance even when it is invalid, so the page gets its own.
+    posted = request.POST if request.method == "POST" else None
+    form = SettingsForm(posted, instance=own_exam(request, pk))
+    if form.is_valid():
+        form.apply()
+        messages.success(request, "The settings are saved.")
+        return redirect(form.instance)
+    return render(request, "exams/settings.html", {"exam": own_exam(request, pk), "form": form})
+
+
+@require_POST
+def delete_exam(request: TeacherRequest, pk: int) -> HttpResponse:
+    own_exam(request, pk).delete()
+    messages.success(request, "The exam and its results are deleted.")
+    return redirect("exams:list")
