@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from cloze_site.accounts.models import Teacher
 from exams import codes
-from exams.lookalike import written_alike
+from exams.disguise import title_without_keys, written_alike
 from exams.models import Exam, ExamPassage, Option, Question
 from generator.drafts import Distractor, Draft, Origin
 from ml.errors import InputError
@@ -73,7 +73,7 @@ def _freeze(exam: Exam, source: Source, position: int, first_number: int) -> Non
     passage = ExamPassage.objects.create(
         exam=exam,
         position=position,
-        title=draft.title[:200],
+        title=title_without_keys(draft)[:200],
         text=draft.text,
         source_id=source.passage_id,
     )

@@ -8,14 +8,25 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import transaction
-from django.db.models import BigIntegerField, Q, QuerySet
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db import connection, transaction
 from django.utils import timezone
 
 from exams.attempts import GRACE
-from exams.models import Answer, Attempt
+from exams.models import Attempt
+
+# Plain SQL, because the ORM takes three times as long to build this as the rest of the request.
+_SAVE = """
+    UPDATE exams_answer SET option_id = {option}, revision = %(revision)s, saved_at = %(now)s
+    WHERE number = %(number)s AND revision < %(revision)s AND {option} IS NOT NULL
+    AND attempt_id = (
+        SELECT id FROM exams_attempt WHERE token = %(token)s AND submitted_at IS NULL
+        AND (deadline IS NULL OR deadline >= %(cutoff)s)
+    )
+"""
+_SAVE_BY_VENDOR = {
+    "sqlite": _SAVE.format(option="json_extract(shown, '$[' || %(position)s || ']')"),
+    "postgresql": _SAVE.format(option="(shown ->> %(position)s)::bigint"),
+}
 
 
 class Choice(NamedTuple):
@@ -31,38 +42,29 @@ def milliseconds(moment: datetime) -> int:
 def save_choice(token: str, choice: Choice) -> bool:
     """False if the attempt is unknown or over, there is no such option, or it is not the newest."""
     now = timezone.now()
-    running = Attempt.objects.filter(
-        Q(deadline=None) | Q(deadline__gte=now - GRACE), token=token, submitted_at=None
-    )
-    answer = _answer_for(choice).filter(attempt__in=running)
-    return bool(answer.update(option=_option_at(choice), revision=choice.revision, saved_at=now))
+    with connection.cursor() as cursor:
+        as_stored = cursor.db.ops.adapt_datetimefield_value
+        values = {"token": token, "now": as_stored(now), "cutoff": as_stored(now - GRACE)}
+        cursor.execute(_SAVE_BY_VENDOR[cursor.db.vendor], values | choice._asdict())
+        return cursor.rowcount == 1
 
 
 def save_choices(token: str, choices: Sequence[Choice]) -> list[Choice]:
     """Returns those that were not stored."""
     if len(choices) <= 1:
         return [choice for choice in choices if not save_choice(token, choice)]
-    with transaction.atomic():
+    with transaction.atomic():  # Sorted, so that two requests lock their rows in one order.
         return [choice for choice in sorted(choices) if not save_choice(token, choice)]
 
 
-@transaction.atomic
 def keep_late(attempt: Attempt, choices: Sequence[Choice]) -> None:
     """Sets choices aside for the teacher, if they are the newest."""
-    for choice in sorted(choices):
-        answer = _answer_for(choice).filter(attempt=attempt, late_revision__lt=choice.revision)
-        answer.update(
-            late_option=_option_at(choice), late_revision=choice.revision, late_at=timezone.now()
-        )
-
-
-def _answer_for(choice: Choice) -> QuerySet[Answer]:
-    return Answer.objects.filter(
-        number=choice.number,
-        revision__lt=choice.revision,
-        **{f"shown__{choice.position}__isnull": False},
-    )
-
-
-def _option_at(choice: Choice) -> Cast:
-    return Cast(KT(f"shown__{choice.position}"), BigIntegerField())
+    shown = dict(attempt.answers.values_list("number", "shown"))
+    for number, position, revision in choices:
+        if position < len(shown.get(number, ())):
+            older = attempt.answers.filter(
+                number=number, revision__lt=revision, late_revision__lt=revision
+            )
+            older.update(
+                late_option=shown[number][position], late_revision=revision, late_at=timezone.now()
+            )

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from exams.lookalike import written_alike
+from exams.disguise import title_without_keys, written_alike
 from exams.models import Attempt, ExamPassage, Option
 from generator.drafts import Draft
 from ml.cloze import PART_SEPARATOR, Span
@@ -131,7 +131,7 @@ def sheet_of_draft(draft: Draft) -> Sheet:
         random.Random(f"{index}{options}").shuffle(options)
         accepted = frozenset({options.index(texts[0])})
         questions.append(SheetQuestion(index + 1, blank.spans, options, accepted=accepted))
-    return [cut(draft.title, draft.text, questions)]
+    return [cut(title_without_keys(draft), draft.text, questions)]
 
 
 def _positions(flags: Iterable[bool]) -> frozenset[int]:

@@ -62,7 +62,6 @@ class JoinForm(forms.Form):
     def __init__(self, exam: Exam, data: QueryDict | None) -> None:
         super().__init__(data)
         self.exam = exam
-        self.fields["nonce"].show_hidden_initial = False
         if exam.listed_only or exam.students.filter(listed=True).exists():
             students = [student for student in in_name_order(exam) if student.listed]
             labels = labels_of(students)

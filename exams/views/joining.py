@@ -3,7 +3,6 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from cloze_site.accounts import throttle
@@ -16,7 +15,6 @@ from ml.errors import InputError
 
 
 @login_not_required
-@never_cache
 def join(request: HttpRequest) -> HttpResponse:
     """Takes a join code or a return code. Only wrong ones count against a school's address."""
     form = CodeForm(request.POST if request.method == "POST" else None)
@@ -45,7 +43,6 @@ def _follow(request: HttpRequest, code: str) -> HttpResponse | None:
 
 
 @login_not_required
-@never_cache
 def enter(request: HttpRequest, slug: str) -> HttpResponse:
     exam = get_object_or_404(Exam, slug=slug)
     if exam.conductor:

@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from django.conf import settings
 from django.contrib import messages
+from django.db import IntegrityError
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +12,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
 from cloze_site.accounts.models import TeacherRequest
+from exams import codes
+from exams.disguise import title_without_keys
 from exams.forms.settings import SettingsForm
 from exams.models import Exam
 from exams.publishing import Source, check_sources, exams_of, publish
@@ -34,7 +38,7 @@ def preview_passage(request: TeacherRequest, pk: int) -> HttpResponse:
     questions = questions_of(sheet)
     context = {
         "source": passage,
-        "exam": {"title": passage.title},
+        "exam": {"title": sheet[0].title},
         "sheet": sheet,
         "questions": questions,
         "marked": request.method == "POST",
@@ -49,7 +53,7 @@ def _as_answered(request: TeacherRequest, draft: Draft, passage: SheetPassage) -
         posted = numbers_in(request.POST.getlist(f"q{question.number}"))
         choice = next((n for n in posted if n < len(question.options)), None)
         questions.append(replace(question, choice=choice))
-    return cut(draft.title, draft.text, questions)
+    return cut(passage.title, draft.text, questions)
 
 
 def choose_passages(request: TeacherRequest) -> HttpResponse:
@@ -71,24 +75,29 @@ def publish_exam(request: TeacherRequest) -> HttpResponse:
         raise Http404
     passages = [found[pk] for pk in ids]
     sources = [Source(draft_of(passage), passage.pk) for passage in passages]
-    exam = Exam(owner=request.user, title=passages[0].title, slug=_slug_for(request))
+    title = title_without_keys(sources[0].draft)
+    exam = Exam(owner=request.user, title=title, time_zone=settings.TIME_ZONE)
     form = SettingsForm(request.POST if request.method == "POST" else None, instance=exam)
     problem = ""
     try:
         check_sources(sources)
         if form.is_valid():
-            exam = exams_of(request.user).filter(slug=exam.slug).first() or publish(exam, sources)
-            return redirect(exam)
+            return redirect(_publish_once(request, exam, sources))
     except InputError as error:
         problem = str(error)
-    context = {"form": form, "problem": problem, "reviews": _reviews(passages, sources)}
+    reviews = _reviews(passages, sources)
+    context = {"form": form, "problem": problem, "reviews": reviews, "nonce": codes.new_secret()}
     return render(request, "exams/publish.html", context)
 
 
-def _slug_for(request: TeacherRequest) -> str:
-    """Each rendering of the form has its own CSRF value, so only a repeat gives the same slug."""
+def _publish_once(request: TeacherRequest, exam: Exam, sources: list[Source]) -> Exam:
+    """Each rendering of the form has its own nonce, so only a double click repeats a slug."""
     form = f"{request.user.pk}:{request.GET.urlencode()}:{request.POST.urlencode()}"
-    return salted_hmac("exams.publish", form).hexdigest()[:12]
+    exam.slug = salted_hmac("exams.publish", form).hexdigest()[:12]
+    try:
+        return publish(exam, sources)
+    except IntegrityError:
+        return exams_of(request.user).get(slug=exam.slug)
 
 
 def _reviews(passages: list[Passage], sources: list[Source]) -> list[dict[str, object]]:

@@ -7,7 +7,6 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -59,12 +58,10 @@ def _live_page(request: TeacherRequest, pk: int, page: str, live_part: str) -> H
     return render(request, "exams/live.html", context)
 
 
-@never_cache
 def overview(request: TeacherRequest, pk: int) -> HttpResponse:
     return _live_page(request, pk, "exams/overview.html", "exams/register.html")
 
 
-@never_cache
 def projector(request: TeacherRequest, pk: int) -> HttpResponse:
     return _live_page(request, pk, "exams/projector.html", "exams/head_count.html")
 

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -27,7 +26,6 @@ def after_submitting(attempt: Attempt) -> str:
 
 
 @login_not_required
-@never_cache
 @require_safe
 def sit(request: HttpRequest, slug: str) -> HttpResponse:
     """Wherever the student has got to."""
@@ -63,7 +61,6 @@ def _test_context(student: Student, attempt: Attempt) -> dict[str, object]:
 
 
 @login_not_required
-@never_cache
 def still_waiting(request: HttpRequest, slug: str) -> HttpResponse:
     exam = get_object_or_404(Exam, slug=slug)
     has_moved = exam.is_open or exam.is_closed
@@ -81,7 +78,6 @@ def start(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
 @require_safe
 def result(request: HttpRequest, slug: str) -> HttpResponse:
     exam = get_object_or_404(Exam, slug=slug)

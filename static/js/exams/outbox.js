@@ -62,6 +62,7 @@ export async function send(token, extras = {}) {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ token, choices, ...extras }),
       signal: abort.signal,
+      keepalive: true, // a choice made just before the tab closes still arrives
     });
     // A Wi-Fi log-in page also answers 200, so only our own words count.
     const reply = await response.json();

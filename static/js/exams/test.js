@@ -57,6 +57,7 @@ function showState() {
   const unsent = new Set(outbox.waiting(token).map((choice) => choice.number));
   const answered = selects.filter((select) => select.value).length;
   for (const select of selects) select.classList.toggle("unsaved", unsent.has(Number(select.dataset.number)));
+  if (answered === selects.length) element("unfinished")?.remove();
   write("progress", `${answered} of ${selects.length} answered`);
   if (unsent.size) write("save-state", connected ? "Saving…" : `${unsent.size} not sent yet`);
   else write("save-state", answered ? "Saved" : "");
