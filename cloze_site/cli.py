@@ -10,6 +10,7 @@ from ml.errors import InputError
 # Each module has configure(parser) and run(arguments) -> exit status, and is imported on use.
 COMMANDS = {
     "serve": ("cloze_site.commands.serve", "run the web server, the broker and a worker"),
+    "worker": ("cloze_site.commands.worker", "run a worker for a site that is served elsewhere"),
     "generate": ("ml.commands.generate", "make distractors for text with [[blanks]]"),
     "solve": ("ml.commands.solve", "answer sentence-completion questions"),
     "convert": ("generator.formats.command", "read a test from a file, and write another format"),
@@ -26,7 +27,9 @@ def main(argv: list[str] | None = None) -> int:
         words.insert(0, "serve")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
-    parser = argparse.ArgumentParser(prog="cloze-studio")
+    parser = argparse.ArgumentParser(
+        prog="cloze-studio", epilog="In a checkout, `python3 run.py test` runs the tests."
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
@@ -40,3 +43,5 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print(f"cloze-studio: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130

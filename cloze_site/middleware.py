@@ -12,6 +12,11 @@ CONTENT_SECURITY_POLICY = (
 )
 
 
+def is_from_script(request: HttpRequest) -> bool:
+    kinds = f"{request.headers.get('Accept')} {request.content_type}"
+    return "HX-Request" in request.headers or "application/json" in kinds
+
+
 class ProtectiveHeadersMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -28,7 +33,6 @@ class TeacherRequiredMiddleware(LoginRequiredMiddleware):
     """Answers a script with 401: it would follow a redirect unseen and take it for success."""
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        kinds = f"{request.headers.get('Accept')} {request.content_type}"
-        if "HX-Request" in request.headers or "application/json" in kinds:
+        if is_from_script(request):
             return HttpResponse("You are logged out.", status=401, content_type="text/plain")
         return super().handle_no_permission(request, view_func)

@@ -13,12 +13,13 @@ PUBLIC_URL = environment.public_url()
 # Set by `serve` when it listens on every network that this machine is on.
 CLASSROOM = os.environ.get("CLOZE_CLASSROOM") == "1"
 # A function from a profile's name to an ml.interface.Engine. Only workers call it.
-ENGINE_LOADER = "ml.engine.load_engine"
+ENGINE_LOADER = os.environ.get("CLOZE_ENGINE_LOADER") or "ml.engine.load_engine"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
 # Functions that each web process calls every few seconds. They must be safe to run at once.
 SWEEPS = [
     "cloze_site.jobs.recovery.recover_jobs",
+    "exams.attempts.submit_overdue",
 ]
 SWEEP_SECONDS = 3
 # A worker that has been silent for this long is taken for dead.
@@ -29,8 +30,11 @@ SECRET_KEY = os.environ.get("CLOZE_SECRET_KEY") or environment.stored_secret_key
 DEBUG = False
 # A laptop's name and address change from room to room. Mail links use PUBLIC_URL alone.
 ALLOWED_HOSTS = ["*"]
+CSRF_FAILURE_VIEW = "cloze_site.views.expired_form"
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 HTTPS = PUBLIC_URL.startswith("https://")
+# The one address whose X-Forwarded-For is believed, or "*" if only a proxy can connect.
+TRUSTED_PROXY = os.environ.get("CLOZE_TRUSTED_PROXY") or ("127.0.0.1" if HTTPS else "")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0
@@ -112,3 +116,21 @@ DEFAULT_FROM_EMAIL = os.environ.get("CLOZE_MAIL_FROM") or EMAIL_HOST_USER or "cl
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "private": {
+            "class": "cloze_site.logs.PrivateFormatter",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "private"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "cloze_site": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,6 +1,14 @@
 from django.urls import include, path
 
+from cloze_site import views
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error
+
 urlpatterns = [
+    path("healthz", views.health, name="health"),
     path("accounts/", include("cloze_site.accounts.urls")),
     path("jobs/", include("cloze_site.jobs.urls")),
     path("solve/", include("solver.urls")),

@@ -61,8 +61,8 @@ class Run:
         return Job.objects.filter(pk=self.job.pk, token=self.job.token, state=Job.State.RUNNING)
 
 
-def worker_name() -> str:
-    return f"{socket.gethostname()[:150]}:{os.getpid()}"
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()[:150]}:{pid}"
 
 
 def run_pending() -> int:
@@ -96,7 +96,7 @@ def claim(jobs: QuerySet[Job]) -> Run | None:
             token=token,
             attempts=F("attempts") + 1,
             renewed_at=Now(),
-            worker=worker_name(),
+            worker=worker_name(os.getpid()),
         )
         if job := Job.objects.filter(pk=job_id, token=token).first():
             return Run(job)

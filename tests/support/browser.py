@@ -6,6 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
+from run import CHROMIUM_NAMES
+
 HOST = "classroom.test"
 FLAGS = [
     f"--host-resolver-rules=MAP {HOST} 127.0.0.1",
@@ -23,7 +25,7 @@ def browser():
     # Playwright runs an event loop in this thread, which Django would mistake for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        path = next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
         chromium = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield chromium
         chromium.close()

@@ -1,0 +1,24 @@
+"""What a command does before it can use the site."""
+
+import os
+
+import django
+from django.conf import settings
+
+
+def load_site() -> None:
+    """Starts Django. Modules that import models can be imported only after this."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cloze_site.settings")
+    django.setup()
+
+
+def engine_is_ours() -> bool:
+    """Whether the workers use the shipped models. Another engine looks after its own."""
+    return settings.ENGINE_LOADER.startswith("ml.")
+
+
+def fetch_engine() -> None:
+    if engine_is_ours():
+        from ml.fetch import fetch_models
+
+        fetch_models()

@@ -1,0 +1,39 @@
+"""Logs that can be shared: they say where something failed, never with whose words."""
+
+import logging
+import traceback
+from copy import copy
+from typing import Any
+
+
+class PrivateFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        record = copy(record)
+        record.exc_text = None
+        if request := getattr(record, "request", None):
+            # An address may hold a token or a join code; its pattern does not.
+            route = getattr(getattr(request, "resolver_match", None), "route", "(no page)")
+            status = getattr(record, "status_code", "")
+            record.msg, record.args = "%s %s /%s", (status, request.method, route)
+        elif record.name.startswith("celery.app.trace"):
+            record.msg, record.args = "A message could not be answered.", ()
+        return super().format(record)
+
+    def formatException(self, ei: Any) -> str:
+        """Each error's kind and place. Its message is left out, since it may quote the data."""
+        chain: list[BaseException] = []
+        error = ei[1]
+        while isinstance(error, BaseException) and error not in chain:
+            chain.append(error)
+            error = error.__cause__ or error.__context__
+        return "\n".join(
+            "".join(traceback.format_tb(link.__traceback__)) + _kind(link)
+            for link in reversed(chain)
+        )
+
+
+def _kind(error: BaseException) -> str:
+    # These are fixed words from the system or the database, such as SQLITE_FULL.
+    fields = ("sqlite_errorname", "sqlstate", "strerror")
+    codes = [str(code) for field in fields if (code := getattr(error, field, None))]
+    return " ".join([f"{type(error).__module__}.{type(error).__qualname__}", *codes])

@@ -1,0 +1,45 @@
+"""A worker process, and what its supervisor does when it ends."""
+
+import logging
+import os
+import sys
+from contextlib import suppress
+
+import psutil
+from django.conf import settings
+from django.db import Error, close_old_connections
+
+from cloze_site.processes.chores import repeat
+from cloze_site.processes.supervisor import Child
+
+logger = logging.getLogger(__name__)
+
+
+def worker_child() -> Child:
+    return Child("worker", _work, after_exit=_tidy_after)
+
+
+def _work() -> None:
+    from cloze_site.jobs import consumer
+
+    _yield_to_students()
+    repeat(consumer.beat, settings.LEASE_SECONDS / 6)
+    consumer.consume()
+
+
+def _yield_to_students() -> None:
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            os.nice(5)
+
+
+def _tidy_after(pid: int, asked: bool) -> None:
+    from cloze_site.jobs import consumer
+
+    try:
+        close_old_connections()
+        consumer.sign_off(pid, blameless=asked)
+    except Error:
+        logger.warning("A worker's job could not be released. Its lease will run out instead.")
