@@ -2,9 +2,12 @@
 
 from urllib.parse import urljoin
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from lxml import html
+
+from exams.saving import Choice
 
 
 class Visitor:
@@ -42,6 +45,10 @@ class Visitor:
         }
         return self.press(label, **fields)
 
+    def follow(self, label):
+        link = next(a for a in self.page.iter("a") if _words(a) == label)
+        return self.open(urljoin(self.address, link.get("href")))
+
     def text(self, element_id="main"):
         return _words(self.page.get_element_by_id(element_id))
 
@@ -63,6 +70,18 @@ def _words(element):
 def join(exam, name="Ana", **request_defaults):
     student = Visitor(**request_defaults).open(exam.join_path)
     return student.press("Start" if exam.is_open else "Join", name=name)
+
+
+def send_choices(token, *choices, **extras):
+    """As the test page does. A choice is a question's number, a position and a revision."""
+    rows = [dict(zip(Choice._fields, choice, strict=True)) for choice in choices]
+    message = {"token": token, "choices": rows, **extras}
+    client = Client(enforce_csrf_checks=True)
+    return client.post(reverse("exams:save"), message, "application/json")
+
+
+def upload(text, name="table.csv"):
+    return SimpleUploadedFile(name, text if isinstance(text, bytes) else text.encode())
 
 
 def enter_code(code, visitor=None):

@@ -1,0 +1,53 @@
+"""Keeps typography and titles from pointing to the key."""
+
+import re
+from collections.abc import Sequence
+
+from generator.drafts import Draft
+from ml.cloze import PART_SEPARATOR
+
+_PRONOUN_I = re.compile(r"I\b")
+
+
+def title_without_keys(draft: Draft) -> str:
+    """A passage that was given no title is named by its first words, and a key may be one."""
+    words = draft.title.removesuffix("…").split()
+    opening = re.match(r"\s*" + r"\s+".join(map(re.escape, words)), draft.text)
+    end = opening.end() if opening else 0
+    spans = sorted(span for blank in draft.blanks for span in blank.spans if span[0] < end)
+    if not spans:
+        return draft.title
+    last = max(end, spans[-1][1])
+    title = draft.cloze.replaced(dict.fromkeys(spans, "___"), (0, last))
+    return " ".join(title.split()) + ("…" if draft.title.endswith("…") else "")
+
+
+def written_alike(key: str, distractors: Sequence[str], parts: int = 1) -> list[str]:
+    """The key, then the distractors, with one kind of space, apostrophe and first letter."""
+    options = [" ".join(text.replace("'", "’").split()) for text in (key, *distractors)]
+    rows = [
+        [part.strip() for part in option.split(";")] if parts > 1 else [option]
+        for option in options
+    ]
+    if any(len(row) != parts for row in rows):
+        return options
+    columns = [_in_one_case(column) for column in zip(*rows, strict=True)]
+    alike = [PART_SEPARATOR.join(row) for row in zip(*columns, strict=True)]
+    # Options that differ only in case are a question about case.
+    return alike if len(set(alike)) == len(set(options)) else options
+
+
+def _in_one_case(words: Sequence[str]) -> Sequence[str]:
+    key, *others = words
+    if len(key) > 1 and key.isupper():
+        return [word.upper() for word in words]
+    if key[:1].isupper() and not _PRONOUN_I.match(key):
+        return [word[:1].upper() + word[1:] for word in words]
+    # One capital among small letters may be a name; capitals on all the rest expose the key.
+    if key[:1].islower() and not any(word[:1].islower() for word in others):
+        return [word if _keeps_capital(word) else word[:1].lower() + word[1:] for word in words]
+    return words
+
+
+def _keeps_capital(word: str) -> bool:
+    return bool(_PRONOUN_I.match(word)) or word[1:2].isupper()
