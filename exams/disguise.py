@@ -1,6 +1,7 @@
 """Keeps typography and titles from pointing to the key."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from generator.drafts import Draft
@@ -34,7 +35,8 @@ def written_alike(key: str, distractors: Sequence[str], parts: int = 1) -> list[
     columns = [_in_one_case(column) for column in zip(*rows, strict=True)]
     alike = [PART_SEPARATOR.join(row) for row in zip(*columns, strict=True)]
     # Options that differ only in case are a question about case.
-    return alike if len(set(alike)) == len(set(options)) else options
+    spellings = Counter(new for new, _ in set(zip(alike, options, strict=True)))
+    return [new if spellings[new] == 1 else old for new, old in zip(alike, options, strict=True)]
 
 
 def _in_one_case(words: Sequence[str]) -> Sequence[str]:

@@ -16,7 +16,7 @@ _SUMMARY_ROW = re.compile(r"(grand\s*)?(totals?|sum|average|mean|median):?", re.
 _QUESTION_HEADING = re.compile(r"(q|question|item|blank|no)?[\s._#-]*\d+\.?", re.I)
 _SEPARATORS = re.compile(r"\bOR\b|[\s,;/|+&.()]")
 _OMISSIONS = {"", "-", "–", "—", "?", "*", "_", "X", "NA", "N/A", "BLANK"}
-LETTERS, DIGITS = frozenset("ABCDEFGH"), frozenset("0123456789")
+LETTERS, DIGITS = frozenset("ABCDEFGHIJ"), frozenset("0123456789")
 
 Rows = Sequence[Sequence[str]]
 
@@ -51,7 +51,7 @@ def read_answer_sheet(rows: Rows) -> AnswerSheet:
             if not marked <= symbols:
                 raise InputError(
                     f"Row {line}, question {names[column]}: “{row[column][:30]}” is not an option. "
-                    f"Use {'a letter from A to H' if symbols == LETTERS else 'a digit'}, or "
+                    f"Use {'a letter from A to J' if symbols == LETTERS else 'a digit'}, or "
                     "leave the cell empty."
                 )
         if not any(marks):
@@ -78,7 +78,9 @@ def _marks(cell: str) -> frozenset[str]:
         return frozenset()
     if number := re.fullmatch(r"(\d+)(?:\.0+)?", text):
         return frozenset({number[1]})
-    return frozenset(_SEPARATORS.sub("", text))
+    runs = _SEPARATORS.split(text)
+    # "AC" is two marks, but "bad" is a word.
+    return frozenset("".join(runs) if all(list(run) == sorted(run) for run in runs) else [text])
 
 
 def _find_key(rows: Rows) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
 from cloze_site.accounts.models import TeacherRequest
+from cloze_site.addresses import reachable_by_phones
 from exams import codes
 from exams.disguise import title_without_keys
 from exams.forms.settings import SettingsForm
@@ -85,8 +86,13 @@ def publish_exam(request: TeacherRequest) -> HttpResponse:
             return redirect(_publish_once(request, exam, sources))
     except InputError as error:
         problem = str(error)
-    reviews = _reviews(passages, sources)
-    context = {"form": form, "problem": problem, "reviews": reviews, "nonce": codes.new_secret()}
+    context = {
+        "form": form,
+        "problem": problem,
+        "reviews": _reviews(passages, sources),
+        "nonce": codes.new_secret(),
+        "reachable": reachable_by_phones(request),
+    }
     return render(request, "exams/publish.html", context)
 
 

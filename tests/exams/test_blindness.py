@@ -92,7 +92,7 @@ def test_the_key_stands_in_every_place(teacher, shuffle):
         ("However", ["therefore"], 1, ["However", "Therefore"]),
         ("went", ["Goes", "Gone"], 1, ["went", "goes", "gone"]),
         ("I", ["he"], 1, ["I", "he"]),
-        ("May", ["may"], 1, ["May", "may"]),
+        ("May", ["may", "can"], 1, ["May", "may", "Can"]),
         ("give\nup", ["give  in"], 1, ["give up", "give in"]),
         ("Must; can’t", ["may;won't"], 2, ["Must; can’t", "May; won’t"]),
     ],

@@ -66,7 +66,7 @@ def test_too_many_questions_are_refused(teacher):
 
 
 def test_a_repeat_of_the_key_is_left_out(teacher):
-    student = join(make_exam(teacher, "[The|the|a|a] cat sat."))
+    student = join(make_exam(teacher, "[The|The|a|a] cat sat."))
     assert sorted(student.page.xpath("//option[@value!='']/text()")) == ["A", "The"]
 
 

@@ -58,7 +58,11 @@ def test_the_gradebook_keeps_text_as_text(teacher):
     sit(exam, "=1+1", ["-ing"])
     add_class_list(exam, [Listed("Bond", "007")])
     rows = [(r["Name"], r["Student ID"], r["Mark"], r["Q1"]) for r in gradebook(exam)]
-    assert rows == [("'=1+1", "", "0", "'-ing"), ("Bond", "007", "", ""), ("陳怡君", "", "1", "a<b")]
+    assert rows == [
+        ("'=1+1", "", "0", "'-ing"),
+        ("Bond", "007", "", ""),
+        ("陳怡君", "", "1", "a<b"),
+    ]
     data = manage(exam).follow("Download Excel").response.content
     sheet = load_workbook(io.BytesIO(data))["Marks"]
     cells = [(sheet[name].value, sheet[name].data_type) for name in ("A2", "B3", "D4")]

@@ -55,7 +55,9 @@ def test_a_double_click_adds_time_once(teacher):
 @pytest.mark.parametrize("minutes", ["", "0", "-5", "1.5", "1441"])
 def test_unusable_minutes_are_explained(teacher, minutes):
     page = manage(make_exam(teacher, time_limit=10))
-    assert "whole number of minutes" in page.press("Add minutes for everyone", minutes=minutes).text()
+    assert (
+        "whole number of minutes" in page.press("Add minutes for everyone", minutes=minutes).text()
+    )
 
 
 def test_renaming_and_extra_time_affect_one_student(teacher):

@@ -1,5 +1,5 @@
-import itertools
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 
 import pytest
 from django.db import connection
@@ -29,7 +29,7 @@ def test_a_choice_takes_one_query_and_touches_nobody_else(attempt, django_assert
     assert (chosen(attempt), chosen(other)) == ([None, "rain", None], [None] * 3)
 
 
-@pytest.mark.parametrize("order", itertools.permutations([("swam", 1), ("flew", 2), ("sang", 3)]))
+@pytest.mark.parametrize("order", [*permutations([("swam", 1), ("flew", 2), ("sang", 3)])])
 def test_the_newest_choice_wins_in_any_order_and_when_repeated(attempt, order):
     for text, revision in order * 2:
         assert send(attempt, text, revision).json()["state"] == "saved"
