@@ -20,7 +20,8 @@ def read(data):
         "Surname;Forename;Adno;Form\r\nLee;Zoë;007;9B\r\nRoy;Ben;012;9B\r\n".encode("cp1252"),
         "ID number\tFirst name\tLast name\n007\tZoë\tLee\n012\tBen\tRoy".encode("utf-16"),
         "Students\n\nNo.,Full Name ,ID\n1, Zoë  Lee,007\n\n2,Ben Roy,012\nTotal: 2,,\n",
-        'Student,ID,SIS User ID\n  Points Possible,,\nZoë Lee,5,007\nBen Roy,6,012\n"Student, Test",9,',
+        "Student,ID,SIS User ID\n  Points Possible,,\nZoë Lee,5,007\nBen Roy,6,012\n"
+        '"Student, Test",9,',
         "Name,ID\nZoë Lee,007\nName,ID\nBen Roy,012\nBen Roy,012\n",
         write_xlsx({"9B": [["学号", "姓名"], ["007", "Zoë Lee"], ["012", "Ben Roy"]]}),
     ],
