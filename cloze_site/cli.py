@@ -11,6 +11,10 @@ from ml.errors import InputError
 COMMANDS = {
     "serve": ("cloze_site.commands.serve", "run the web server, the broker and a worker"),
     "worker": ("cloze_site.commands.worker", "run a worker for a site that is served elsewhere"),
+    "doctor": ("cloze_site.commands.doctor", "say what is wrong, and how to mend it"),
+    "backup": ("cloze_site.commands.backup", "save the whole site to a file, while it runs"),
+    "restore": ("cloze_site.commands.restore", "bring a backup back, on SQLite or PostgreSQL"),
+    "reset-password": ("cloze_site.commands.reset_password", "make a link for a new password"),
     "generate": ("ml.commands.generate", "make distractors for text with [[blanks]]"),
     "solve": ("ml.commands.solve", "answer sentence-completion questions"),
     "convert": ("generator.formats.command", "read a test from a file, and write another format"),

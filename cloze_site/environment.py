@@ -35,7 +35,7 @@ def data_folder() -> Path:
 def stored_secret_key(folder: Path) -> str:
     path = folder / SECRET_KEY_FILE
     try:
-        if not path.exists():
+        if not (path.exists() and path.stat().st_size):
             store_secret_key(folder, secrets.token_urlsafe(50))
         return path.read_text(encoding="utf-8").strip()
     except OSError as error:
@@ -50,10 +50,11 @@ def store_secret_key(folder: Path, key: str) -> None:
 
 
 def public_url() -> str:
-    url = os.environ.get("CLOZE_PUBLIC_URL", "").strip().rstrip("/")
+    url = os.environ.get("CLOZE_PUBLIC_URL", "").strip().rstrip("/").lower()
     try:
         parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and not parts.path
+        is_bare = url == f"{parts.scheme}://{parts.netloc}" and parts.port != 0
+        usable = is_bare and parts.scheme in ("http", "https") and parts.hostname
     except ValueError:
         usable = False
     if url and not usable:
@@ -92,6 +93,13 @@ def database(folder: Path) -> dict[str, Any]:
     except ValueError as error:
         raise InputError(advice) from error
     return parsed | lasting | {"OPTIONS": {"connect_timeout": 10, **parsed.get("OPTIONS", {})}}
+
+
+def redis_url() -> str:
+    url = os.environ.get("REDIS_URL", "")
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise InputError("REDIS_URL must be like redis://host:6379/0, or unset.")
+    return url
 
 
 def time_zone() -> str:

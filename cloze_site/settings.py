@@ -15,7 +15,7 @@ CLASSROOM = os.environ.get("CLOZE_CLASSROOM") == "1"
 # A function from a profile's name to an ml.interface.Engine. Only workers call it.
 ENGINE_LOADER = os.environ.get("CLOZE_ENGINE_LOADER") or "ml.engine.load_engine"
 
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 # Functions that each web process calls every few seconds. They must be safe to run at once.
 SWEEPS = [
     "cloze_site.jobs.recovery.recover_jobs",

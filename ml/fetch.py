@@ -24,6 +24,19 @@ def fetch_models() -> None:
     fetch_tagger()
 
 
+def missing_models() -> list[str]:
+    """What ``fetch_models`` would have to download."""
+    missing = [
+        name
+        for name, revision in REVISIONS.items()
+        if not all(
+            isinstance(try_to_load_from_cache(name, filename, revision=revision), str)
+            for filename in MODEL_FILES
+        )
+    ]
+    return missing if tagger_folder().exists() else [*missing, "spaCy's English model"]
+
+
 def locate(name: str) -> str:
     """The folder of one of our pinned models. Any other hub name or folder comes back as it is."""
     if name not in REVISIONS:

@@ -8,10 +8,11 @@ from django.conf import settings
 
 from cloze_site.addresses import is_loopback, network_addresses
 from cloze_site.commands.options import between
-from cloze_site.commands.startup import fetch_engine, load_site
+from cloze_site.commands.startup import DEFAULT_PORT, fetch_engine, open_site
 from cloze_site.processes import web
 from cloze_site.processes.supervisor import CONTEXT, Child, supervise
 from cloze_site.processes.worker import worker_child
+from cloze_site.upkeep.failures import reason
 from cloze_site.upkeep.upgrading import upgrade
 from ml.errors import InputError
 
@@ -19,7 +20,9 @@ EVERY_NETWORK = ("0.0.0.0", "::")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--port", type=between(0, 65535), default=8000, help="0 takes a free one")
+    parser.add_argument(
+        "--port", type=between(0, 65535), default=DEFAULT_PORT, help="0 takes a free one"
+    )
     parser.add_argument("--host", help="the address to listen on (default: this machine only)")
     parser.add_argument(
         "--classroom", action="store_true", help="let phones on this network reach the site"
@@ -33,14 +36,14 @@ def run(arguments: Namespace) -> int:
     if arguments.classroom and is_loopback(host) and host not in EVERY_NETWORK:
         raise InputError(f"Phones cannot reach {host}. Leave out either --host or --classroom.")
     os.environ["CLOZE_CLASSROOM"] = "1" if host in EVERY_NETWORK else ""
-    load_site()
-    from cloze_site.jobs.broker import tidy_embedded
+    open_site()
+    from cloze_site.jobs.broker import prepare_embedded
 
     with _listen(host, arguments.port) as listener:
         if arguments.workers:
             fetch_engine()
         upgrade()
-        tidy_embedded()
+        prepare_embedded()
         unsaid = [_welcome(host, listener.getsockname()[1])]
         ready = CONTEXT.Event()
 
@@ -64,9 +67,9 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=web.MAX_CONNECTIONS)
     except OSError as error:
-        reason = (error.strerror or str(error)).partition(" (while")[0]
+        cause = reason(error).partition(" (while")[0]
         raise InputError(
-            f"Cannot listen on {host}, port {port}: {reason}. Cloze Studio may be running "
+            f"Cannot listen on {host}, port {port}: {cause}. Cloze Studio may be running "
             "already. If not, choose another --port or --host."
         ) from error
 

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import connection
 
 from cloze_site.commands.options import between
-from cloze_site.commands.startup import fetch_engine, load_site
+from cloze_site.commands.startup import fetch_engine, open_site
 from cloze_site.processes.supervisor import supervise
 from cloze_site.processes.worker import worker_child
-from cloze_site.upkeep.upgrading import pending_migrations
+from cloze_site.upkeep.schema import is_up_to_date
 from ml.errors import InputError
 
 
@@ -22,17 +22,17 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    load_site()
-    from cloze_site.jobs.broker import tidy_embedded
+    open_site()
+    from cloze_site.jobs.broker import prepare_embedded
 
     if connection.vendor != "sqlite" and not settings.REDIS_URL:
         raise InputError("A separate worker for a PostgreSQL site needs the site's REDIS_URL too.")
     fetch_engine()
-    if pending_migrations():
+    if not is_up_to_date():
         print("Waiting for `serve` to prepare the database.", file=sys.stderr)
-        while pending_migrations():
+        while not is_up_to_date():
             time.sleep(2)
-    tidy_embedded()
+    prepare_embedded()
     print("Waiting for jobs. Press Ctrl-C to stop.", flush=True)
     supervise([worker_child() for _ in range(arguments.workers)])
     return 0

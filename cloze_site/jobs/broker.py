@@ -15,6 +15,7 @@ from kombu import Connection
 from cloze_site.jobs.models import Job
 
 TASK = "cloze.run_job"
+QUEUE = "cloze"
 EMBEDDED_FILE = "broker.sqlite3"
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,7 @@ logger = logging.getLogger(__name__)
 def celery_app() -> Celery:
     app = Celery("cloze_site", fixups=[])
     app.conf.update(
-        task_default_queue="cloze",
+        task_default_queue=QUEUE,
         task_ignore_result=True,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
@@ -64,11 +65,22 @@ def send(job_ids: Iterable[UUID]) -> None:
         logger.warning("The broker took no message (%s).", type(error).__name__)
 
 
-def tidy_embedded() -> None:
+def declare_queue() -> None:
+    with connect() as connection:
+        connection.default_channel.queue_declare(QUEUE)
+
+
+def prepare_embedded() -> None:
     """Makes the embedded broker's tables, and drops delivered messages, which it would keep."""
     if settings.REDIS_URL:
         return
-    with connect() as connection:
-        connection.default_channel.queue_declare("cloze")
-    with closing(sqlite3.connect(settings.DATA_DIR / EMBEDDED_FILE)) as database, database:
-        database.execute("DELETE FROM kombu_message WHERE visible = 0")
+    path = settings.DATA_DIR / EMBEDDED_FILE
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                database.execute("DELETE FROM kombu_message WHERE visible = 0")
+    except sqlite3.OperationalError:
+        pass  # busy, or the disk is full: tidying can wait
+    except sqlite3.DatabaseError:
+        path.unlink()  # damaged, and it holds no work
+    declare_queue()

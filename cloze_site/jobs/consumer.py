@@ -1,6 +1,7 @@
 """The worker's side of the broker: taking messages, and showing that it is alive."""
 
 import os
+import time
 
 from django.db import close_old_connections
 from django.db.models import F
@@ -12,6 +13,7 @@ from cloze_site.jobs.queue import seconds_ago
 from cloze_site.jobs.recovery import release
 
 FORGET_SECONDS = 24 * 3600
+HUNG_SECONDS = 20 * 60
 
 
 def consume() -> None:
@@ -39,8 +41,14 @@ def beat() -> None:
     if not Worker.objects.filter(name=name).update(seen_at=Now()):
         Worker.objects.filter(seen_at__lt=seconds_ago(FORGET_SECONDS)).delete()
         Worker.objects.create(name=name, seen_at=Now())
-    if tokens := running.held_tokens.copy():
+    if tokens := list(running.held_tokens):
         Job.objects.filter(state=Job.State.RUNNING, token__in=tokens).update(renewed_at=Now())
+
+
+def is_hung() -> bool:
+    """The solo pool has no time limit, and the heartbeat would hold a stuck job for ever."""
+    moments = list(running.held_tokens.values())
+    return bool(moments) and time.monotonic() - max(moments) > HUNG_SECONDS
 
 
 def sign_off(pid: int, *, blameless: bool) -> None:

@@ -26,7 +26,8 @@ def enqueue(
     priority: int = Job.Priority.PASSAGE,
 ) -> Job:
     """Queues ``handler``, or returns the identical job that is already waiting."""
-    stored = _storable(arguments or {})
+    # As the database will give them back, so that they can be compared.
+    stored = without_nul(json.loads(json.dumps(dict(arguments or {}))))
     waiting = Job.objects.filter(owner=owner, state=Job.State.QUEUED)
     for job in waiting.filter(handler=handler, subject=subject):
         job.priority = min(job.priority, priority)
@@ -72,10 +73,10 @@ def _check_cap(owner: Teacher, priority: int) -> None:
         )
 
 
-def _storable(value: Any) -> Any:
-    """``value`` as the database will give it back. PostgreSQL's JSON cannot hold NUL."""
+def without_nul(value: Any) -> Any:
+    """Text or JSON data as PostgreSQL can hold it."""
     if isinstance(value, str):
         return value.replace("\0", "\ufffd")
-    if isinstance(value, Mapping):
-        return json.loads(json.dumps({key: _storable(item) for key, item in value.items()}))
-    return [_storable(item) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, dict):
+        return {without_nul(key): without_nul(item) for key, item in value.items()}
+    return [without_nul(item) for item in value] if isinstance(value, list) else value

@@ -3,6 +3,7 @@
 import logging
 import os
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,8 +22,9 @@ from ml.errors import InputError
 UNEXPECTED = "Something went wrong while this was being worked on. Your work is safe."
 logger = logging.getLogger(__name__)
 
-# The attempts under way in this process. The worker's heartbeat renews their leases.
-held_tokens: set[UUID] = set()
+# The attempts under way in this process, each with when it last got on. The worker's heartbeat
+# renews their leases.
+held_tokens: dict[UUID | None, float] = {}
 
 
 class LeaseLostError(Exception):
@@ -56,6 +58,8 @@ class Run:
     def update(self, **fields: Any) -> None:
         if not self.row().update(renewed_at=Now(), **fields):
             raise LeaseLostError
+        if self.job.token in held_tokens:
+            held_tokens[self.job.token] = time.monotonic()
 
     def row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, token=self.job.token, state=Job.State.RUNNING)
@@ -104,9 +108,7 @@ def claim(jobs: QuerySet[Job]) -> Run | None:
 
 
 def execute(run: Run) -> None:
-    token = run.job.token
-    assert token is not None
-    held_tokens.add(token)
+    held_tokens[run.job.token] = time.monotonic()
     try:
         result = import_string(run.job.handler)(run)
         run.update(state=Job.State.DONE, result=result, token=None)
@@ -124,4 +126,4 @@ def execute(run: Run) -> None:
         logger.exception("Job %s (%s) failed.", run.job.pk, run.job.handler)
         run.row().update(state=Job.State.FAILED, error=UNEXPECTED, token=None)
     finally:
-        held_tokens.discard(token)
+        del held_tokens[run.job.token]

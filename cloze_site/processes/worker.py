@@ -22,7 +22,13 @@ def worker_child() -> Child:
 def _work() -> None:
     from cloze_site.jobs import consumer
 
+    def end_if_hung() -> None:
+        if consumer.is_hung():
+            logger.error("A job has stopped making progress, so its worker is ending.")
+            os._exit(1)
+
     _yield_to_students()
+    repeat(end_if_hung, 60)
     repeat(consumer.beat, settings.LEASE_SECONDS / 6)
     consumer.consume()
 

@@ -1,0 +1,34 @@
+"""``backup``: everything in the site, at one moment, while it carries on."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from django.conf import settings
+
+from cloze_site.commands.startup import open_site
+from cloze_site.upkeep.backups import back_up, dated_path
+from cloze_site.upkeep.schema import has_accounts
+from ml.errors import InputError
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, help="a new file, or a folder (default: the data folder)"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    open_site()
+    # Most likely a scheduled backup that was not given the site's environment.
+    if not has_accounts():
+        raise InputError(
+            f"There is nothing to back up: the site in {settings.DATA_DIR} has no account. "
+            "Check CLOZE_DATA_DIR and DATABASE_URL."
+        )
+    path = dated_path("cloze-studio")
+    if arguments.file:
+        path = arguments.file / path.name if arguments.file.is_dir() else arguments.file
+    if path.exists():
+        raise InputError(f"{path} exists already. Choose another name.")
+    print(f"Backed up {back_up(path):,} rows to {path}")
+    return 0
