@@ -3,7 +3,7 @@
 from cloze_site.jobs.models import Job
 from cloze_site.jobs.queue import enqueue
 from generator.models import Passage
-from generator.sheet import Sheet
+from generator.sheet import Item, Sheet
 from ml.errors import InputError
 
 # Up to this many blanks are quick enough to go ahead of other teachers' whole passages.
@@ -24,9 +24,8 @@ def request_work(sheet: Sheet) -> Job | None:
     if passage.blanks_wanted:
         return _enqueue(passage, "suggest", Job.Priority.PASSAGE)
     if awaiting := sheet.awaiting_distractors:
-        priority = Job.Priority.EDIT if len(awaiting) <= _FEW else Job.Priority.PASSAGE
-        return _enqueue(passage, "generate", priority)
-    return _enqueue(passage, "check", Job.Priority.EDIT) if sheet.unchecked else None
+        return _enqueue(passage, "generate", _priority(awaiting))
+    return _enqueue(passage, "check", _priority(sheet.unchecked)) if sheet.unchecked else None
 
 
 def current_job(sheet: Sheet) -> Job | None:
@@ -37,6 +36,10 @@ def current_job(sheet: Sheet) -> Job | None:
         return active[-1]
     is_needed = sheet.passage.blanks_wanted or sheet.awaiting_distractors or sheet.unchecked
     return recent[0] if is_needed and recent and recent[0].state == Job.State.FAILED else None
+
+
+def _priority(items: list[Item]) -> Job.Priority:
+    return Job.Priority.EDIT if len(items) <= _FEW else Job.Priority.PASSAGE
 
 
 def _enqueue(passage: Passage, stage: str, priority: Job.Priority) -> Job:

@@ -18,8 +18,13 @@ def ask_for_distractors(
         option.outgoing, option.turned_down = True, turn_down
         option.save(update_fields=["outgoing", "turned_down"])
     if item.open_slots:
-        item.blank.ticket, item.blank.ran_short = uuid4().hex, False
-        item.blank.save(update_fields=["ticket", "ran_short"])
+        ask_for_candidates(item)
+
+
+def ask_for_candidates(item: Item) -> None:
+    """With no slot open, all that come become runners-up."""
+    item.blank.ticket, item.blank.ran_short = uuid4().hex, False
+    item.blank.save(update_fields=["ticket", "ran_short"])
 
 
 def request_for(item: Item) -> Request:

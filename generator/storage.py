@@ -8,10 +8,17 @@ from django.db.models import QuerySet
 from cloze_site.accounts.models import Teacher
 from generator.drafts import Distractor, Draft, DraftBlank, Origin
 from generator.models import OPTION_COUNTS, Blank, Option, Passage
+from ml.interface import DEFAULT_PROFILE
 
 
 def passages_of(owner: Teacher) -> QuerySet[Passage]:
     return Passage.objects.filter(owner=owner, deleted_at=None)
+
+
+def usual_profile(owner: Teacher) -> str:
+    """Whoever chose the open profile for its terms needs it for the next passage too."""
+    latest = passages_of(owner).order_by("pk").values_list("profile", flat=True).last()
+    return "open" if latest == "open" else DEFAULT_PROFILE
 
 
 def lock_passage(pk: int) -> Passage | None:
@@ -37,7 +44,11 @@ def create_passage(owner: Teacher, draft: Draft) -> Passage:
     counts = [len(blank.distractors) + 1 for blank in draft.blanks]
     usual = mode([count for count in counts if count in OPTION_COUNTS] or [4])
     passage = Passage.objects.create(
-        owner=owner, title=draft.title[:200], text=draft.text, option_count=usual
+        owner=owner,
+        title=draft.title[:200],
+        text=draft.text,
+        option_count=usual,
+        profile=usual_profile(owner),
     )
     blanks = Blank.objects.bulk_create(
         Blank(

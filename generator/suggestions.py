@@ -9,9 +9,10 @@ from generator.models import Blank, Passage
 from generator.sheet import Sheet
 from ml.errors import InputError
 from ml.interface import Focus, SuggestedBlanks
-from ml.text import MAX_BLANKS, WORD, normalise
+from ml.text import MAX_BLANKS, WORD
 
 _WORDS_PER_BLANK = 18
+_MAX_WORD_LIST = 10_000
 
 
 def usual_count(text: str) -> int:
@@ -26,8 +27,9 @@ def ask_for_blanks(
     *,
     then_generate: bool = False,
 ) -> None:
+    if len(word_list) > _MAX_WORD_LIST:
+        raise InputError(f"A word list may have at most {_MAX_WORD_LIST:,} characters.")
     # Commas or lines keep phrases whole; a list with neither is split at its spaces.
-    word_list = normalise(word_list)
     separator = r"[,;，、\t\n]" if re.search(r"[,;，、\t\n]", word_list) else " "
     words = [word.strip() for word in re.split(separator, word_list) if word.strip()]
     if focus == Focus.WORD_LIST and not words:

@@ -1,4 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from solver import views
 
 app_name = "solver"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", views.solve, name="solve"),
+    path("<uuid:pk>/", views.solution, name="solution"),
+]

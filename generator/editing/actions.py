@@ -4,11 +4,11 @@ from django import forms
 
 from generator.editing import blanks, history, options, preferences
 from generator.editing.session import apply_edit
+from generator.forms import SuggestForm
+from generator.generation import ask_for_candidates
 from generator.sheet import Item, Sheet
-from generator.suggestions import ask_for_blanks, usual_count
 from ml.errors import InputError
-from ml.interface import Focus
-from ml.text import MAX_BLANKS, normalise
+from solver.forms import CleanText
 
 # What each action is called when it is undone.
 LABELS = {
@@ -16,6 +16,7 @@ LABELS = {
     "suggest": "suggesting blanks",
     "make_test": "making the test",
     "generate": "generating distractors",
+    "text": "editing the text",
     "title": "changing the title",
     "tags": "changing the tags",
     "setting": "changing a setting",
@@ -25,6 +26,8 @@ LABELS = {
     "link": "linking blanks",
     "unlink": "unlinking blanks",
     "regenerate": "regenerating a question",
+    "fill": "generating distractors",
+    "find_runners_up": "finding runners-up",
     "confirm": "confirming a key",
     "overrule": "overruling a warning",
     "restore_warnings": "showing warnings again",
@@ -36,17 +39,10 @@ LABELS = {
     "match_case": "changing a capital letter",
     "make_key": "changing the key",
 }
-_TYPED = ("title", "tags", "type")
+_TYPED = ("text", "title", "tags", "type")
 
 
-class CleanText(forms.CharField):
-    """Drops NUL and other invisible characters, which Django's own field refuses or keeps."""
-
-    def to_python(self, value: object) -> str:
-        return normalise(super().to_python(value) or "")
-
-
-class EditForm(forms.Form):
+class EditForm(SuggestForm):
     action = forms.ChoiceField(choices=[(name, name) for name in LABELS])
     revision = forms.IntegerField()
     token = forms.SlugField(required=False, max_length=40)
@@ -58,33 +54,23 @@ class EditForm(forms.Form):
     name = forms.SlugField(required=False, max_length=40)
     value = CleanText(required=False)
     was = CleanText(required=False)
-    count = forms.IntegerField(
-        required=False,
-        min_value=1,
-        max_value=MAX_BLANKS,
-        error_messages=dict.fromkeys(
-            ["invalid", "min_value", "max_value"], f"Ask for 1 to {MAX_BLANKS} blanks."
-        ),
-    )
-    focus = forms.ChoiceField(required=False, choices=[(each.value, each.value) for each in Focus])
-    words = CleanText(
-        required=False,
-        max_length=10_000,
-        error_messages={"max_length": "A word list may have at most 10,000 characters."},
-    )
 
     def apply(self, pk: int) -> str:
         if not self.is_valid():
             raise InputError(str(next(iter(self.errors.values()))[0]))
         edit = self.cleaned_data
         action = edit["action"]
+        # For the text, the name is that of one visit to the text box.
+        field = f"{action}:{edit['blank']}:{edit['slot']}:{edit['name']}"
         return apply_edit(
             pk,
             self._change,
             revision=edit["revision"],
             label=LABELS[action],
             token=edit["token"],
-            field=f"{action}:{edit['blank']}:{edit['slot']}" if action in _TYPED else "",
+            field=field[:50] if action in _TYPED else "",
+            # A paragraph that is cut, saved and pasted elsewhere must keep its blanks.
+            start_over=action == "text",
         )
 
     def _change(self, sheet: Sheet) -> str | None:
@@ -104,15 +90,12 @@ class EditForm(forms.Form):
         edit, passage = self.cleaned_data, sheet.passage
         match edit["action"]:
             case "toggle":
-                return blanks.toggle_blank(sheet, (edit["start"] or 0, edit["end"] or 0))
+                span = (edit["start"] or 0, edit["end"] or 0)
+                return blanks.toggle_blank(sheet, span, edit["value"])
+            case "text":
+                return blanks.rewrite_text(sheet, edit["value"])
             case "suggest" | "make_test":
-                ask_for_blanks(
-                    passage,
-                    edit["count"] or usual_count(passage.text),
-                    Focus(edit["focus"] or Focus.MIXED),
-                    edit["words"],
-                    then_generate=edit["action"] == "make_test",
-                )
+                self.ask_for_blanks(passage, then_generate=edit["action"] == "make_test")
             case "generate":
                 options.generate_missing(sheet)
             case "title":
@@ -140,6 +123,8 @@ class EditForm(forms.Form):
                 blanks.unlink(item)
             case "regenerate":
                 options.regenerate(item)
+            case "fill" | "find_runners_up":
+                ask_for_candidates(item)
             case "setting":
                 return preferences.set_for_blank(item, edit["name"], edit["value"])
             case "confirm":

@@ -14,12 +14,14 @@ from ml.text import check_cloze, check_text, normalise
 MAX_LINKED = 4
 
 
-def toggle_blank(sheet: Sheet, span: Span) -> str | None:
+def toggle_blank(sheet: Sheet, span: Span, words_seen: str) -> str | None:
     """Unmarks the blank that holds the span, or marks the span in place of any that it touches."""
     text = sheet.passage.text
     words = text[span[0] : span[1]]
     if span[1] > len(text) or not words or words != words.strip():
         raise InputError("Select one or more whole words.")
+    if normalise(words) != words_seen:
+        raise InputError("The text moved just as you marked it. Mark the words again.")
     touched = [item for item in sheet.items if any(overlaps(span, s) for s in item.blank.gap.spans)]
     for item in touched:
         if any(start <= span[0] and span[1] <= end for start, end in item.blank.spans):
@@ -95,7 +97,7 @@ def _rebuild(model: Item, spans: list[list[int]], texts: list[str], *, refill: b
         ask_for_distractors(read_item(model.passage, blank))
 
 
-def rewrite_text(sheet: Sheet, text: str) -> str:
+def rewrite_text(sheet: Sheet, text: str) -> str | None:
     text = normalise(text)
     check_text(text)
     old = sheet.passage.text
@@ -115,12 +117,12 @@ def rewrite_text(sheet: Sheet, text: str) -> str:
             changed.append(f"‘{key}’ is now ‘{item.key}’")
             if item.blank.ticket:
                 ask_for_distractors(item)
-    message = "The text is saved."
+    notes = []
     if changed:
-        message += f" Check the options where a key changed: {', '.join(changed)}."
+        notes.append(f"Check the options where a key changed: {', '.join(changed)}.")
     if lost:
-        message += f" These blanks went with their words: {', '.join(lost)}. Undo brings them back."
-    return message
+        notes.append(f"Blanks that went with their words: {', '.join(lost)}. Undo restores them.")
+    return " ".join(notes) or None
 
 
 def make_key(sheet: Sheet, item: Item, option: Option) -> str:

@@ -34,8 +34,7 @@ def record(passage: Passage, before: State, label: str, field: str = "") -> bool
     after = state_of(passage)
     if after == before:
         return False
-    last = last_step(passage)
-    if field and last and last.field == field:
+    if is_typing_in(passage, field):
         return True  # one spell of typing is one step
     fields = {name: old for name, old in before["fields"].items() if after["fields"][name] != old}
     step = {
@@ -44,6 +43,8 @@ def record(passage: Passage, before: State, label: str, field: str = "") -> bool
     }
     if before["blanks"].keys() != after["blanks"].keys() or {"text", "blanks_wanted"} & set(fields):
         step["only_blanks"] = list(before["blanks"])
+        # Undoing this removes blanks suggested since, so their request must come back.
+        fields["blanks_wanted"] = before["fields"]["blanks_wanted"]
     UndoStep.objects.create(passage=passage, label=label, field=field, before=step)
     too_old = passage.undo_steps.order_by("-pk").values_list("pk", flat=True)[STEPS_KEPT:]
     passage.undo_steps.filter(pk__in=list(too_old)).delete()
@@ -52,6 +53,11 @@ def record(passage: Passage, before: State, label: str, field: str = "") -> bool
 
 def last_step(passage: Passage) -> UndoStep | None:
     return passage.undo_steps.defer("before").order_by("pk").last()
+
+
+def is_typing_in(passage: Passage, field: str) -> bool:
+    last = last_step(passage) if field else None
+    return last is not None and last.field == field
 
 
 def undo(passage: Passage) -> str:

@@ -30,7 +30,8 @@ def type_option(sheet: Sheet, item: Item, slot: int, text: str, *, typed_over: s
         return
     new = Option(blank=item.blank, text=text, origin=Origin.HUMAN, slot=slot, locked=True)
     if old:
-        if old.origin != Origin.HUMAN and old.text == one_line(typed_over):
+        was_seen = old.origin == Origin.GENERATED and old.text == one_line(typed_over)
+        if was_seen or old.origin == Origin.EDITED:
             new.origin, new.model_version = Origin.EDITED, old.model_version
         # Half-typed words would litter the runners-up.
         if old.locked and old.origin != Origin.GENERATED:

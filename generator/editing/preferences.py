@@ -6,7 +6,8 @@ from generator.models import ANY_LEVEL, OPTION_COUNTS, Passage
 from generator.pasting import one_line, title_from
 from generator.sheet import Item, Sheet
 from ml.errors import InputError
-from ml.interface import LEVELS, PROFILES, Difficulty
+from ml.interface import LEVELS, Difficulty
+from solver.forms import PROFILE_CHOICES
 
 MAX_TITLE = 200
 MAX_TAGS = 300
@@ -15,7 +16,7 @@ SETTINGS: dict[str, tuple[str, dict[str, str]]] = {
     "option_count": ("Options", {str(count): f"{count} options" for count in OPTION_COUNTS}),
     "difficulty": ("Difficulty", {each.value: each.value.capitalize() for each in Difficulty}),
     "level": ("Word level", {ANY_LEVEL: "Any level"} | {each: f"Up to {each}" for each in LEVELS}),
-    "profile": ("Model", PROFILES),
+    "profile": ("Model", PROFILE_CHOICES),
 }
 
 

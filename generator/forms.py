@@ -1,0 +1,98 @@
+"""The forms for a new passage and for suggested blanks."""
+
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from cloze_site.accounts.models import Teacher
+from generator.editing.options import generate_missing
+from generator.editing.preferences import MAX_TITLE, SETTINGS
+from generator.models import Passage
+from generator.pasting import read_pasted
+from generator.sheet import Sheet
+from generator.storage import create_passage
+from generator.suggestions import ask_for_blanks, usual_count
+from ml.errors import InputError
+from ml.interface import Focus
+from ml.text import MAX_BLANKS
+from solver.forms import CleanText
+
+FOCUS_LABELS = {
+    Focus.MIXED.value: "Mixed",
+    Focus.VOCABULARY.value: "Vocabulary",
+    Focus.VERBS.value: "Verbs and tenses",
+    Focus.PREPOSITIONS.value: "Prepositions",
+    Focus.CONNECTORS.value: "Connectors",
+    Focus.ARTICLES_AND_PRONOUNS.value: "Articles and pronouns",
+    Focus.WORD_LIST.value: "My word list",
+}
+
+
+class SuggestForm(forms.Form):
+    count = forms.IntegerField(
+        label="How many blanks",
+        required=False,
+        min_value=1,
+        max_value=MAX_BLANKS,
+        widget=forms.NumberInput({"placeholder": "To suit the length"}),
+        error_messages=dict.fromkeys(
+            ["invalid", "min_value", "max_value"], f"Ask for 1 to {MAX_BLANKS} blanks."
+        ),
+    )
+    focus = forms.ChoiceField(required=False, choices=FOCUS_LABELS)
+    words = CleanText(
+        label="My word list",
+        help_text="Words or phrases, with commas or new lines between them.",
+        required=False,
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def ask_for_blanks(self, passage: Passage, *, then_generate: bool) -> None:
+        ask_for_blanks(
+            passage,
+            self.cleaned_data["count"] or usual_count(passage.text),
+            Focus(self.cleaned_data["focus"] or Focus.MIXED),
+            self.cleaned_data["words"],
+            then_generate=then_generate,
+        )
+
+
+def _setting_field(name: str) -> forms.ChoiceField:
+    label, choices = SETTINGS[name]
+    default = Passage._meta.get_field(name).get_default()  # type: ignore[union-attr]
+    return forms.ChoiceField(label=label, choices=choices, initial=default, required=False)
+
+
+class PasteForm(SuggestForm):
+    text = CleanText(
+        label="Passage",
+        required=False,
+        widget=forms.Textarea({"rows": 11, "placeholder": "Paste or type an English text"}),
+    )
+    title = CleanText(label="Title (optional)", required=False, max_length=MAX_TITLE)
+    option_count = _setting_field("option_count")
+    difficulty = _setting_field("difficulty")
+    level = _setting_field("level")
+    profile = _setting_field("profile")
+
+    def clean(self) -> dict[str, Any]:
+        try:
+            self.draft = read_pasted(self.cleaned_data["text"], self.cleaned_data.get("title", ""))
+        except InputError as error:
+            self.add_error("text", str(error))
+        return self.cleaned_data
+
+    @transaction.atomic
+    def save(self, owner: Teacher, *, make_test: bool) -> Passage:
+        """Blanks that came marked in the text are the test, unless more are asked for."""
+        passage = create_passage(owner, self.draft)
+        for name in SETTINGS:
+            setattr(passage, name, self.cleaned_data[name] or getattr(passage, name))
+        passage.option_count = int(passage.option_count)
+        if make_test and self.draft.blanks and not self.cleaned_data["count"]:
+            generate_missing(Sheet(passage))
+        elif make_test:
+            self.ask_for_blanks(passage, then_generate=True)
+        passage.save()
+        return passage

@@ -1,0 +1,57 @@
+"""Finding, copying, deleting and restoring a teacher's passages."""
+
+import re
+from collections import Counter
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from generator.models import Blank, Option, Passage
+from generator.pasting import one_line
+from generator.sheet import Sheet
+
+_MAX_TERMS = 10
+
+
+def search(passages: QuerySet[Passage], query: str, tag: str = "") -> QuerySet[Passage]:
+    """Those with the tag, and with every word of the query in their title, tags or text."""
+    # Patterns, because SQLite's LIKE ignores the case of ASCII letters only.
+    for term in one_line(query)[:200].split()[:_MAX_TERMS]:
+        pattern = re.sub("['’]", "['’]", re.escape(term))
+        passages = passages.filter(
+            Q(title__iregex=pattern) | Q(tags__iregex=pattern) | Q(text__iregex=pattern)
+        )
+    if tag := one_line(tag)[:300]:
+        passages = passages.filter(tags__regex=f"(^|, ){re.escape(tag)}(, |$)")
+    return passages
+
+
+def tag_counts(passages: QuerySet[Passage]) -> list[tuple[str, int]]:
+    tagged = passages.exclude(tags="").only("tags")
+    return sorted(Counter(tag for passage in tagged for tag in passage.tag_list).items())
+
+
+@transaction.atomic
+def duplicate(passage: Passage) -> Passage:
+    """A copy with the same settings, options and runners-up, and no history."""
+    copy = Passage.objects.select_for_update().get(pk=passage.pk)
+    items = Sheet(copy).items
+    copy.pk, copy.title, copy.last_edit = None, f"{passage.title[:193]} (copy)", ""
+    copy.save(force_insert=True)
+    for item in items:
+        item.blank.pk, item.blank.passage = None, copy
+    Blank.objects.bulk_create(item.blank for item in items)
+    for item in items:
+        for option in item.options:
+            option.pk, option.blank = None, item.blank
+    Option.objects.bulk_create(option for item in items for option in item.options)
+    return copy
+
+
+def move_to_bin(passage: Passage) -> None:
+    Passage.objects.filter(pk=passage.pk, deleted_at=None).update(deleted_at=timezone.now())
+
+
+def restore(passage: Passage) -> None:
+    Passage.objects.filter(pk=passage.pk).update(deleted_at=None)

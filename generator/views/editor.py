@@ -1,0 +1,111 @@
+"""The editor's page, and the two addresses that its script talks to."""
+
+import hashlib
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST, require_safe
+
+from cloze_site.accounts.models import TeacherRequest
+from cloze_site.jobs.queue import worker_is_up
+from generator.cards import card_of, passage_settings
+from generator.checking import current_job, request_work
+from generator.editing import history
+from generator.editing.actions import EditForm
+from generator.editing.session import ChangedElsewhere
+from generator.forms import SuggestForm
+from generator.models import Passage
+from generator.passage_html import passage_html
+from generator.sheet import Sheet
+from ml.errors import InputError
+from ml.interface import DEFAULT_PROFILE
+
+IN_THE_BIN = "This passage is in the bin. Restore it in another tab, then carry on here."
+
+
+@require_safe
+def editor(request: TeacherRequest, pk: int) -> HttpResponse:
+    passage = get_object_or_404(Passage, pk=pk, owner=request.user)
+    if passage.deleted_at:
+        return render(request, "generator/binned.html", {"passage": passage})
+    context = _context(passage, QueryDict()) | {"form": SuggestForm()}
+    return render(request, "generator/editor.html", context)
+
+
+@require_safe
+def state(request: TeacherRequest, pk: int) -> HttpResponse:
+    return _reply(get_object_or_404(Passage, pk=pk, owner=request.user), request.GET)
+
+
+@require_POST
+def edit(request: TeacherRequest, pk: int) -> HttpResponse:
+    passage = get_object_or_404(Passage, pk=pk, owner=request.user)
+    try:
+        status, message = HTTPStatus.OK, EditForm(request.POST).apply(pk)
+    except InputError as error:
+        status, message = HTTPStatus.UNPROCESSABLE_ENTITY, str(error)
+    except ChangedElsewhere:
+        status = HTTPStatus.CONFLICT
+        message = (
+            "This passage was changed in another tab, so your last change was not made. "
+            "You now see the latest version."
+        )
+    passage.refresh_from_db()
+    return _reply(passage, request.POST, status, message, is_edited=status == HTTPStatus.OK)
+
+
+def _reply(
+    passage: Passage,
+    shown: QueryDict,
+    status: int = HTTPStatus.OK,
+    message: str = "",
+    *,
+    is_edited: bool = False,
+) -> HttpResponse:
+    if passage.deleted_at:
+        return HttpResponse(IN_THE_BIN, "text/plain", status=HTTPStatus.NOT_FOUND)
+    context = _context(passage, shown, is_edited=is_edited)
+    html = render_to_string("generator/workbench.html", context)
+    return JsonResponse(
+        {"html": html, "revision": passage.revision, "message": message}, status=status
+    )
+
+
+def _context(passage: Passage, shown: QueryDict, *, is_edited: bool = False) -> dict[str, Any]:
+    """``shown`` has the digests of the parts that the browser holds, and its open panels."""
+    sheet = Sheet(passage)
+    job, queue_problem = current_job(sheet), ""
+    if is_edited or job is None:
+        try:
+            job = current_job(sheet) if request_work(sheet) else job
+        except InputError as error:
+            queue_problem = str(error)
+    known = set(shown.get("known", "").split("."))
+    panels = dict(each.partition("-")[::2] for each in shown.get("panels", "").split("."))
+    cards = [card_of(sheet, item, panels.get(str(item.blank.pk), "")) for item in sheet.items]
+    layout = repr((passage.text, [(item.blank.pk, item.blank.spans) for item in sheet.items]))
+    text_digest = hashlib.sha256(layout.encode()).hexdigest()[:10]
+    is_active = bool(job and job.is_active)
+    is_stalled = is_active and not worker_is_up()
+    is_long = passage.blanks_wanted or len(sheet.awaiting_distractors) > 1
+    return {
+        "passage": passage,
+        "text_digest": text_digest,
+        "words": "" if text_digest in known else passage_html(sheet),
+        "known": known,
+        "cards": cards,
+        "flagged": [card for card in cards if card.findings],
+        "ready_count": sum(card.tone == "ready" for card in cards),
+        "can_generate": any(i.empty_slots and not i.blank.ticket for i in sheet.items),
+        "has_proposed_keys": any(item.blank.key_is_proposed for item in sheet.items),
+        "settings": passage_settings(sheet),
+        "unusual_profile": "" if passage.profile == DEFAULT_PROFILE else passage.profile,
+        "undo_step": history.last_step(passage),
+        # Work on one question shows on its card alone, so that the page keeps still.
+        "job": job if job and (is_long or is_stalled or job.is_stranded or not is_active) else None,
+        "queue_problem": queue_problem,
+        "poll_ms": 2000 if is_stalled or queue_problem else 500 if is_active else 0,
+    }

@@ -1,0 +1,95 @@
+from contextlib import suppress
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.db.models.functions import Left
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from cloze_site.accounts.models import TeacherRequest
+from generator import library
+from generator.checking import request_work
+from generator.forms import PasteForm
+from generator.models import Passage
+from generator.pasting import SAMPLE
+from generator.sheet import Sheet
+from generator.storage import create_passage, passages_of, usual_profile
+from ml.errors import InputError
+
+PAGE_SIZE = 30
+
+
+@require_safe
+def passages(request: TeacherRequest) -> HttpResponse:
+    kept = passages_of(request.user)
+    binned = Passage.objects.filter(owner=request.user).exclude(deleted_at=None)
+    in_bin = "bin" in request.GET
+    query, tag = request.GET.get("q", ""), request.GET.get("tag", "")
+    found = (
+        library.search(binned if in_bin else kept, query, tag)
+        .annotate(blank_count=Count("blanks"), opening=Left("text", 200))
+        .defer("text")
+        .order_by("-deleted_at" if in_bin else "-updated_at", "-pk")
+    )
+    context = {
+        "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
+        "query": query,
+        "tag": tag,
+        "tags": [] if in_bin else library.tag_counts(kept),
+        "in_bin": in_bin,
+        "bin_count": binned.count(),
+    }
+    if not in_bin and not kept.exists():
+        return render(request, "generator/new.html", context | {"form": PasteForm(), "first": True})
+    return render(request, "generator/library.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new(request: TeacherRequest) -> HttpResponse:
+    if "sample" in request.POST:
+        return redirect(create_passage(request.user, SAMPLE))
+    data = request.POST if request.method == "POST" else None
+    form = PasteForm(data, initial={"profile": usual_profile(request.user)})
+    if form.is_valid():
+        try:
+            passage = form.save(request.user, make_test="make_test" in request.POST)
+        except InputError as error:
+            form.add_error(
+                "words" if form.cleaned_data["focus"] == "word_list" else "count", str(error)
+            )
+        else:
+            with suppress(InputError):  # the editor says that the queue is full
+                request_work(Sheet(passage))
+            return redirect(passage)
+    return render(request, "generator/new.html", {"form": form})
+
+
+@require_POST
+def duplicate(request: TeacherRequest, pk: int) -> HttpResponse:
+    return redirect(library.duplicate(get_object_or_404(passages_of(request.user), pk=pk)))
+
+
+@require_POST
+def delete(request: TeacherRequest, pk: int) -> HttpResponse:
+    passage = get_object_or_404(Passage, pk=pk, owner=request.user)
+    library.move_to_bin(passage)
+    messages.success(request, f"‘{passage.title}’ is in the bin, where you can restore it.")
+    return redirect("generator:library")
+
+
+@require_POST
+def restore(request: TeacherRequest, pk: int) -> HttpResponse:
+    passage = get_object_or_404(Passage, pk=pk, owner=request.user)
+    library.restore(passage)
+    return redirect(passage)
+
+
+@require_POST
+def erase(request: TeacherRequest, pk: int) -> HttpResponse:
+    passage = get_object_or_404(Passage, pk=pk, owner=request.user, deleted_at__isnull=False)
+    passage.delete()
+    messages.success(request, f"‘{passage.title}’ has been deleted for good.")
+    return redirect(reverse("generator:library") + "?bin")

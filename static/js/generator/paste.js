@@ -1,0 +1,38 @@
+// Keeps a pasted passage until it has been stored, through a reload or an expired log-in.
+import { recall, remember } from "./storage.js";
+
+// Far past the passage's limit, and short of the size at which the server reads nothing.
+const MAX_SENT = 200_000;
+
+const form = document.getElementById("paste");
+const { text, title } = form.elements;
+const name = `paste-${form.dataset.teacher}`;
+
+if (!text.value) {
+  const kept = recall(name, {});
+  text.value = kept.text ?? "";
+  title.value ||= kept.title ?? "";
+}
+
+function keep(isSent) {
+  remember(name, text.value ? { text: text.value, title: title.value, isSent } : null);
+}
+
+form.addEventListener("input", () => {
+  text.setCustomValidity("");
+  keep(false);
+});
+
+let isSending = false;
+addEventListener("pageshow", () => { isSending = false; });
+
+form.addEventListener("submit", (event) => {
+  const isHuge = text.value.length > MAX_SENT;
+  text.setCustomValidity(isHuge ? "The passage is far too long. Split it into shorter passages." : "");
+  if (!text.reportValidity() || isSending) return event.preventDefault();
+  // A double click must not make two passages.
+  isSending = true;
+  setTimeout(() => { isSending = false; }, 3000);
+  keep(true);
+});
+keep(false);

@@ -1,0 +1,146 @@
+// Saves what is typed after a pause. Until the server has it, the browser's storage does.
+import { randomName, recall, remember } from "./storage.js";
+
+const PAUSE_MS = { text: 1200, other: 600 };
+
+export class Typing {
+  // By field id: {label, value, was, timer, sending}.
+  #drafts = new Map();
+  // Drafts that lost their field, or that would overwrite another tab: the teacher decides.
+  #rescued = [];
+  // The field whose text stays as typed, even once saved, because the cursor is still in it.
+  #active = null;
+  #stored = new Set();
+  #tab = randomName();
+  /** Names one visit to the passage's text box: its saves are one step to undo. */
+  visit = "";
+
+  constructor(root, save, onChange) {
+    Object.assign(this, { root, save, onChange, name: `unsaved-${root.dataset.name}` });
+    const earlier = recall(this.name, {});
+    this.#stored = new Set(Object.keys(earlier));
+    this.#rescue(Object.values(earlier));
+    root.addEventListener("input", ({ target }) => target.dataset.typed && this.#typed(target));
+    root.addEventListener("focusin", ({ target }) => { this.valueAtFocus = target.value; });
+    root.addEventListener("beforeinput", ({ target }) => {
+      if (target !== this.#active) this.valueAtFocus = target.value;
+    });
+    root.addEventListener("focusout", ({ target }) => {
+      if (target !== this.#active || !document.hasFocus()) return;
+      this.#active = null;
+      this.flush().then(() => this.showSaved());
+    });
+  }
+
+  get unsaved() {
+    return this.#drafts.size;
+  }
+
+  get hasRefused() {
+    return [...this.#drafts.values()].some((draft) => draft.isRefused);
+  }
+
+  has(field) {
+    return this.#drafts.has(field.id);
+  }
+
+  /** Sends every draft now. */
+  flush() {
+    return Promise.all([...this.#drafts].map(([id, draft]) => draft.sending ?? this.#send(id, draft)));
+  }
+
+  put(field, value) {
+    field.value = value;
+    this.#typed(field);
+    this.#active = null;
+    return this.flush();
+  }
+
+  /** After a redraw, shows the server's value in each field that is not being typed in. */
+  showSaved({ changedElsewhere = false } = {}) {
+    if (changedElsewhere) this.#active = null;
+    const lost = [...this.#drafts.values()].filter(({ id }) => changedElsewhere || !document.getElementById(id));
+    for (const draft of lost) {
+      clearTimeout(draft.timer);
+      this.#drafts.delete(draft.id);
+    }
+    if (lost.length) this.#rescue(lost);
+    for (const field of this.root.querySelectorAll("[data-typed]")) {
+      if (this.has(field)) continue;
+      field.removeAttribute("aria-invalid");
+      if (field !== this.#active && field.value !== field.defaultValue) field.value = field.defaultValue;
+    }
+  }
+
+  #typed(field) {
+    const { id, value } = field;
+    const earlier = this.#drafts.get(id);
+    clearTimeout(earlier?.timer);
+    const draft = { id, value, label: field.getAttribute("aria-label"), was: this.valueAtFocus ?? "" };
+    draft.timer = setTimeout(() => this.#send(id, draft), PAUSE_MS[id] ?? PAUSE_MS.other);
+    this.#active = field;
+    this.#drafts.set(id, draft);
+    this.#store();
+  }
+
+  #send(id, draft) {
+    clearTimeout(draft.timer);
+    const field = document.getElementById(id);
+    const fields = { action: field.dataset.typed, value: draft.value };
+    Object.assign(fields, id === "text" ? { name: this.visit } : { was: draft.was });
+    draft.sending = this.save(field, fields).then(({ saved }) => {
+      if (this.#drafts.get(id) !== draft) return;
+      if (saved) this.#drafts.delete(id);
+      else field.setAttribute("aria-invalid", "true");
+      draft.isRefused = !saved;
+      this.#store();
+      this.showSaved();
+    });
+    return draft.sending;
+  }
+
+  #rescue(drafts) {
+    const differs = ({ id, value }) => value.trim() && value.trim() !== document.getElementById(id)?.defaultValue;
+    this.#rescued.push(...drafts.filter(differs));
+    const box = document.getElementById("rescue");
+    box.hidden = !this.#rescued.length;
+    box.querySelector("ul").replaceChildren(...this.#rescued.map((draft) => this.#offer(box, draft)));
+    this.#store();
+    if (drafts.length && !box.hidden) box.scrollIntoView({ block: "nearest" });
+  }
+
+  #offer(box, draft) {
+    const row = box.querySelector("template").content.firstElementChild.cloneNode(true);
+    const [use, discard] = row.querySelectorAll("button");
+    row.querySelector("strong").textContent = draft.label;
+    row.querySelector("q").textContent = draft.value;
+    const dismiss = () => {
+      this.#rescued = this.#rescued.filter((other) => other !== draft);
+      this.#rescue([]);
+    };
+    use.hidden = !document.getElementById(draft.id);
+    use.addEventListener("click", () => {
+      const field = document.getElementById(draft.id);
+      if (!field) return use.remove();
+      this.visit = randomName();
+      this.put(field, draft.value);
+      dismiss();
+    });
+    discard.addEventListener("click", dismiss);
+    return row;
+  }
+
+  // Other tabs keep their drafts in the same entry, so this one rewrites only its own.
+  #store() {
+    const all = recall(this.name, {});
+    for (const key of this.#stored) delete all[key];
+    const own = [...this.#drafts.values(), ...this.#rescued].map(({ id, label, value }, index) => [
+      `${this.#tab}-${index}`,
+      { id, label, value },
+    ]);
+    this.#stored = new Set(own.map(([key]) => key));
+    Object.assign(all, Object.fromEntries(own));
+    remember(this.name, Object.keys(all).length ? all : null);
+    this.onChange();
+  }
+}

@@ -1,0 +1,311 @@
+"""The editor in Chromium. The test plays the worker, so that it decides when results arrive."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from cloze_site.jobs.running import run_pending
+from generator.models import Passage
+from generator.pasting import read_pasted
+from generator.storage import create_passage, draft_of
+from ml.markup import to_markup
+from tests.support.browser import assert_accessible
+
+pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+STORY = "The 🌧️ rain began at noon, but we did not give up.\nWe walked home and made <b>tea</b>."
+MARKED = "The rain [[began]] at noon.\nWe [[walked]] home and made some tea."
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture
+def open_editor(new_page, teacher, worker_up):
+    def open_on(text, ending="", **options):
+        passage = create_passage(teacher, read_pasted(text))
+        page = new_page(teacher=teacher, **options)
+        page.goto(passage.get_absolute_url() + ending)
+        return page
+
+    return open_on
+
+
+def word(page, text):
+    return page.locator("#passage").get_by_text(text, exact=True)
+
+
+def question(page, number):
+    return page.get_by_role("group", name=f"Question {number}", exact=True)
+
+
+def option(page, number, place):
+    return page.get_by_label(f"Question {number}, distractor {place}", exact=True)
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def saved(page):
+    expect(page.locator("#save-state")).to_have_text("Saved")
+    return draft_of(Passage.objects.get())
+
+
+def stored_text(page):
+    return to_markup(saved(page).cloze)
+
+
+def stored_options(page):
+    return [[each.text for each in blank.distractors] for blank in saved(page).blanks]
+
+
+def work(page):
+    saved(page)
+    assert run_pending()
+
+
+def test_by_mouse(new_page, teacher, worker_up):
+    page = new_page(teacher=teacher)
+    page.goto("/")
+    assert_accessible(page)
+    page.get_by_label("Passage", exact=True).fill(STORY)
+    button(page, "Choose the blanks myself").click()
+    for text in ("began", "noon", "noon"):
+        word(page, text).click()
+        saved(page)
+    start, end = word(page, "give").bounding_box(), word(page, "up").bounding_box()
+    page.mouse.move(start["x"] + start["width"] / 2, start["y"] + 9)
+    page.mouse.down()
+    page.mouse.move(end["x"] + end["width"] / 2, end["y"] + 9, steps=3)
+    page.mouse.up()
+    saved(page)
+    word(page, "tea").dblclick()
+    assert stored_text(page) == (
+        "The 🌧️ rain [[began]] at noon, but we did not [[give up]].\n"
+        "We walked home and made <b>[[tea]]</b>."
+    )
+
+    button(page, "Generate distractors").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    work(page)
+    first = question(page, 1)
+    expect(first).to_contain_text("Only the key fits.")
+    button(first, "Runners-up for distractor 2").click()
+    button(first, "folded").click()
+    button(first, "Lock distractor 3").click()
+    option(page, 1, 1).fill("started")
+    work(page)
+    expect(first).to_contain_text("‘started’ also fits here.")
+    button(first, "Why?").click()
+    expect(first.get_by_role("meter")).to_have_count(4 + 2 * 4)
+    button(question(page, 2), "More").click()
+    question(page, 2).get_by_label("Options").select_option("3")
+    page.get_by_text("Review:").click()
+    assert_accessible(page)
+
+    button(page.locator("#review"), "Replace").first.click()
+    assert stored_options(page)[:2] == [["washed", "folded", "carried"], ["painted", "jumped"]]
+    button(page, "Undo").click()
+    expect(option(page, 1, 1)).to_have_value("started")
+
+
+def test_by_touch(open_editor):
+    page = open_editor(STORY, **PHONE)
+    word(page, "began").tap()
+    saved(page)
+    # What dragging the handles after a long press leaves; a headless browser shows no handles.
+    page.evaluate(
+        "([a, b]) => getSelection().setBaseAndExtent(a.firstChild, 1, b.firstChild, 2)",
+        [word(page, "give").element_handle(), word(page, "up").element_handle()],
+    )
+    button(page, "Make a blank of these 2 words").tap()
+    assert "[[began]] at noon, but we did not [[give up]]." in stored_text(page)
+    button(page, "Generate distractors").tap()
+    work(page)
+    page.get_by_role("link", name="Go to question 2").tap()
+    expect(option(page, 2, 3)).to_be_in_viewport()
+    button(question(page, 2), "Runners-up for distractor 1").tap()
+    expect(button(question(page, 2), "folded")).to_be_visible()
+    assert_accessible(page)
+    button(question(page, 2), "folded").tap()
+    word(page, "began").tap()
+    assert stored_options(page) == [["folded", "jumped", "carried"]]
+    page.set_viewport_size({"width": 320, "height": 600})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_by_keyboard(open_editor):
+    page = open_editor("The rain began at noon.\nWe did not give up.")
+
+    def press(keys):
+        for key in keys.split():
+            page.keyboard.press(key)
+
+    for _ in range(25):
+        press("Tab")
+        if page.locator(".word:focus").count():
+            break
+    press("ArrowRight ArrowRight Enter")
+    saved(page)
+    expect(word(page, "began")).to_be_focused()
+    expect(word(page, "began")).to_have_attribute("aria-pressed", "true")
+    press("Home ArrowDown Space")
+    assert "[[We]]" in stored_text(page)
+    press("Space End Shift+ArrowLeft Enter g")
+    work(page)
+    assert stored_text(page) == "The rain [[began]] at noon.\nWe did not [[give up]]."
+    expect(option(page, 2, 1)).to_have_value("painted")
+
+    press("j k Tab Tab")
+    page.keyboard.type("started")
+    press("Enter Escape r")
+    work(page)
+    expect(page.locator("#announcer")).to_contain_text("‘started’ also fits here.")
+    assert stored_options(page)[0] == ["started", "washed", "counted"]
+    press("Control+z")
+    expect(option(page, 1, 2)).to_have_value("jumped")
+    press("p")
+    expect(word(page, "began")).to_be_focused()
+
+    press("s")
+    page.keyboard.type("1")
+    assert_accessible(page)
+    press("Enter")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert Passage.objects.get().blanks_wanted["count"] == 1
+    press("?")
+    page.get_by_label("Use the letter keys").press("Space")
+    press("Escape s")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_result_leaves_the_box_being_typed_in_alone(open_editor):
+    page = open_editor(MARKED)
+    button(page, "Generate distractors").click()
+    option(page, 1, 1).press_sequentially("gave ")
+    work(page)
+    expect(option(page, 1, 2)).to_have_value("painted")
+    page.keyboard.type("in")
+    assert stored_options(page)[0] == ["gave in", "painted", "jumped"]
+
+
+def test_editing_the_text_keeps_blanks_and_a_refused_text(open_editor):
+    page = open_editor(MARKED)
+    button(page, "Edit text").click()
+    box = page.get_by_label("Text of the passage")
+    box.fill("The rain began at noon.")
+    assert stored_text(page) == "The rain [[began]] at noon."
+    box.fill("Es regnete gestern sehr stark.")
+    button(page, "Done").click()
+    expect(page.locator("#toast")).to_contain_text("does not look like English")
+    expect(page.locator("#save-state")).to_have_text("Not saved")
+    expect(box).to_have_value("Es regnete gestern sehr stark.")
+    box.fill("We walked home and made some tea. The rain began at noon.")
+    button(page, "Done").click()
+    word(page, "tea").click()
+    assert (
+        stored_text(page) == "We [[walked]] home and made some [[tea]]. The rain [[began]] at noon."
+    )
+
+    button(page, "Edit text").click()
+    box.fill("Nothing is left.")
+    assert not saved(page).blanks
+    button(page, "Discard changes").click()
+    expect(page.locator(".blank")).to_have_count(3)
+
+
+def test_edits_made_offline_are_sent_later_and_survive_a_closed_tab(open_editor):
+    page = open_editor(MARKED)
+    page.context.set_offline(True)
+    option(page, 1, 1).fill("ended")
+    word(page, "tea").click()
+    expect(page.locator("#save-state")).to_have_text("Not saved")
+    page.context.set_offline(False)
+    assert stored_options(page) == [["ended"], [], []]
+
+    page.context.set_offline(True)
+    option(page, 2, 1).fill("swam")
+    context, address = page.context, page.url
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    page.goto(address)
+    expect(page.locator("#rescue")).to_contain_text("swam")
+    assert_accessible(page)
+    button(page, "Use it").click()
+    assert stored_options(page) == [["ended"], ["swam"], []]
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_an_expired_log_in_loses_nothing(open_editor):
+    page = open_editor(MARKED)
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name="sessionid")
+    option(page, 1, 1).fill("ended")
+    expect(page.get_by_role("link", name="Log in again in a new tab")).to_be_visible()
+    page.context.add_cookies(cookies)
+    assert stored_options(page)[0] == ["ended"]
+
+
+def test_two_tabs_never_overwrite_each_other_in_silence(open_editor, new_page, teacher):
+    first = open_editor(MARKED)
+    second = new_page(teacher=teacher)
+    second.goto(first.url)
+    second.context.set_offline(True)
+    option(second, 1, 1).fill("slept")
+    option(first, 1, 1).fill("ended")
+    saved(first)
+    second.context.set_offline(False)
+    expect(second.locator("#toast")).to_contain_text("changed in another tab")
+    expect(option(second, 1, 1)).to_have_value("ended")
+    assert stored_options(second)[0] == ["ended"]
+    button(second, "Use it").click()
+    assert stored_options(second)[0] == ["slept"]
+
+
+def test_a_link_opens_one_question_and_leaving_saves_first(open_editor):
+    page = open_editor("It is a [[cold]] day. " * 12)
+    blank = draft_of(Passage.objects.get()).blanks[-1].blank_id
+    address = page.url
+    page.goto("/solve/")
+    page.goto(f"{address}#blank-{blank}")
+    expect(option(page, 12, 1)).to_be_in_viewport()
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_label("Model").select_option("open")
+    page.get_by_label("Tags").fill("Year 9")
+    assert_accessible(page)
+    button(page, "Close").click()
+    page.get_by_label("Title").fill("Winter")
+    page.get_by_role("link", name="Passages").click()
+    expect(page.get_by_role("link", name="Winter")).to_be_visible()
+    assert Passage.objects.filter(profile="open", tags="year 9").exists()
+    assert_accessible(page)
+    page.get_by_label("Search the passages").fill("summer")
+    expect(page.get_by_text("Nothing matches")).to_be_visible()
+
+
+def test_a_pasted_text_survives_a_reload_until_it_is_stored(new_page, teacher):
+    page = new_page(teacher=teacher)
+    page.goto("/passages/new/")
+    box = page.get_by_label("Passage", exact=True)
+    box.fill(STORY)
+    page.reload()
+    expect(box).to_have_value(STORY)
+    button(page, "Make me a test").click()
+    expect(page.get_by_text("The worker that runs the models is not running.")).to_be_visible()
+    work(page)
+    expect(question(page, 1)).to_contain_text("Only the key fits.")
+    page.goto("/passages/new/")
+    expect(box).to_have_value("")
+
+
+def test_the_solve_page(new_page, teacher, worker_up):
+    page = new_page(teacher=teacher, **PHONE)
+    page.goto("/solve/")
+    page.get_by_label("Question").fill("1. She has lived here ____ 2015.\nA. for B. since C. at")
+    button(page, "Solve").click()
+    expect(page).to_have_url(re.compile(r"/solve/.+"))
+    run_pending()
+    expect(page.get_by_role("heading", name="B. since")).to_be_visible()
+    assert_accessible(page)
