@@ -1,5 +1,7 @@
 """A published exam is a snapshot: nothing here changes when its passages are edited."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -55,6 +57,11 @@ class Exam(models.Model):
     @property
     def is_closed(self) -> bool:
         return self.closes_at is not None and self.closes_at <= timezone.now()
+
+    @property
+    def has_just_closed(self) -> bool:
+        now = timezone.now()
+        return self.closes_at is not None and now - timedelta(minutes=15) < self.closes_at <= now
 
     @property
     def is_open(self) -> bool:

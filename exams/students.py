@@ -1,5 +1,7 @@
 """Who is at an exam: joining, the class list, and access to an attempt."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -59,7 +61,14 @@ def labels_of(students: Sequence[Student]) -> dict[int, str]:
 
 
 def in_name_order(exam: Exam) -> list[Student]:
-    return sorted(exam.students.all(), key=lambda student: (student.name.casefold(), student.pk))
+    return sorted(exam.students.all(), key=lambda student: (_sort_key(student.name), student.pk))
+
+
+def _sort_key(name: str) -> str:
+    """Puts É with E, and seat 2 before seat 10."""
+    plain = unicodedata.normalize("NFKD", name.casefold())
+    unaccented = "".join(letter for letter in plain if not unicodedata.combining(letter))
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), unaccented)
 
 
 @transaction.atomic

@@ -38,9 +38,11 @@ def close_now(exam: Exam) -> None:
 @transaction.atomic
 def give_everyone_more_time(exam: Exam, minutes: int) -> None:
     """Those who have just run out of time get the rest of these minutes too."""
-    if exam.is_closed or not (exam.time_limit or exam.closes_at):
-        raise InputError("Only an exam that has a time limit or is yet to close can be extended.")
     more = timedelta(minutes=minutes)
+    if not (exam.time_limit or exam.closes_at):
+        raise InputError("This exam has no time limit or closing time to extend.")
+    if exam.closes_at and exam.closes_at + more <= timezone.now():
+        raise InputError(f"The exam closed over {minutes} min ago, so add more than that.")
     exam.time_limit = exam.time_limit and exam.time_limit + minutes
     exam.closes_at = exam.closes_at and exam.closes_at + more
     exam.save(update_fields=["time_limit", "closes_at"])

@@ -30,14 +30,14 @@ class AnswerSheet:
 
 def read_answer_sheet(rows: Rows) -> AnswerSheet:
     key_row, key_column = _find_key(rows)
-    header_row = _find_header(rows, key_row)
+    header_row = _find_header(rows, key_row, key_column)
     header = rows[header_row]
     keys, symbols = _read_keys(rows[key_row], header, key_column)
     names = {column: header[column] or str(n) for n, column in enumerate(keys, 1)}
     chosen: list[list[str | None]] = []
     warnings = []
     for line, row in enumerate(rows[header_row + 1 :], header_row + 2):
-        if line == key_row + 1 or not any(row) or row == header:
+        if line == key_row + 1 or not any(map(str.isalnum, "".join(row))) or row == header:
             continue
         if _SUMMARY_ROW.fullmatch(next(filter(None, row))):
             warnings.append(f"Row {line} was left out as a summary.")
@@ -85,17 +85,19 @@ def _marks(cell: str) -> frozenset[str]:
 
 def _find_key(rows: Rows) -> tuple[int, int]:
     for index, row in enumerate(rows):
-        for column, cell in enumerate(row[:10]):
-            rest = [_marks(c) for c in row[column + 1 :] if c] if _KEY_ROW.fullmatch(cell) else []
+        for column, cell in enumerate(row):
+            if not _KEY_ROW.fullmatch(cell):
+                continue
+            rest = [_marks(other) for other in row if other not in ("", cell)]
             is_header = cell.lower().startswith("answer") and not any(m <= LETTERS for m in rest)
             if rest and not is_header:
                 return index, column
     raise InputError("No row is named “key”. Add one under the header, with the right letters.")
 
 
-def _find_header(rows: Rows, key_row: int) -> int:
+def _find_header(rows: Rows, key_row: int, key_column: int) -> int:
     """The first row that spans the table, since a title may stand above it."""
-    columns = [column for column, cell in enumerate(rows[key_row]) if cell][1:]
+    columns = [column for column, cell in enumerate(rows[key_row]) if cell and column != key_column]
     for index, row in enumerate(rows[:key_row]):
         if 2 * sum(bool(row[column]) for column in columns) > len(columns):
             return index
@@ -103,10 +105,15 @@ def _find_header(rows: Rows, key_row: int) -> int:
 
 
 def _read_keys(
-    row: Sequence[str], header: Sequence[str], after: int
+    row: Sequence[str], header: Sequence[str], key_column: int
 ) -> tuple[dict[int, frozenset[str]], frozenset[str]]:
     """Keys by column, and the symbols in use. Outer columns such as Class or Total are left out."""
-    cells = {column: _marks(row[column]) for column in range(after + 1, len(row))}
+    first = key_column + 1 if any(row[key_column + 1 :]) else 0
+    cells = {
+        column: _marks(cell)
+        for column, cell in enumerate(row)
+        if column != key_column and (column >= first or _QUESTION_HEADING.fullmatch(header[column]))
+    }
     symbols = LETTERS if any(marks and marks <= LETTERS for marks in cells.values()) else DIGITS
     keys = {
         column: marks

@@ -32,7 +32,7 @@ def flags_of(item: ItemStatistics) -> list[Flag]:
     elif item.facility >= VERY_EASY:
         flags.append(Flag("very_easy", "Nearly everyone got this right."))
     elif item.discrimination is not None and item.discrimination < LOW_DISCRIMINATION:
-        message = "Strong students did little better on this than weak ones, or did worse."
+        message = "Getting this right has little to do with doing well on the other questions."
         flags.append(Flag("low_discrimination", message))
     if dead := [o for o in item.options if not o.accepted and o.share < DEAD_SHARE]:
         who = "Hardly anyone" if any(option.count for option in dead) else "Nobody"

@@ -93,7 +93,11 @@ def more_time(request: TeacherRequest, pk: int) -> HttpResponse:
         if request.POST.get("clock") != _clock_state(exam):
             raise InputError("The timing had already changed, so nothing more was added.")
         timing.give_everyone_more_time(exam, form.cleaned_data["minutes"])
-        messages.success(request, f"Everyone has {form.cleaned_data['minutes']} min more.")
+        messages.success(
+            request,
+            f"Everyone has {form.cleaned_data['minutes']} min more. "
+            "Students whose time had just run out carry on by reloading the page.",
+        )
     except InputError as error:
         messages.warning(request, str(error))
     return _back(request, exam)

@@ -11,7 +11,7 @@ from exams import personal_data, regrading, students, timing
 from exams.attempts import submit_overdue
 from exams.forms.teaching import ClassListForm, MinutesForm, SearchForm, StudentForm
 from exams.invitations import invitation
-from exams.marks import HAS_LATE_CHOICE, mark_of
+from exams.marks import HAS_LATE_CHOICE, mark_of, may_see
 from exams.models import Attempt, Change, Student
 from exams.sheets import sheet_of
 from exams.views.access import numbers_in, own_attempt, own_exam, own_student
@@ -90,6 +90,7 @@ def _attempt_context(attempt: Attempt) -> dict[str, object]:
         "mark": mark_of(attempt),
         "sheet": sheet_of(attempt, with_keys=True),
         "late": late,
+        "keys_shown": may_see(attempt, attempt.exam.show_keys),
         "newest_late": max((answer.late_revision for answer in late), default=0),
     }
 

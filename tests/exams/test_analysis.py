@@ -55,9 +55,10 @@ def test_figures_that_the_data_cannot_give_are_null(run):
         "Name,1,2,3\nAna,Ａ,(B),c.\nBen,A,B,A\nCy,A,-,B\nDi,B,C,A\nKEY,A,B,C\n",
         "No,Name,Class,1,2,3,Total\n,key,,A,B,C,3\n1,Ana,9B,A,B,C,3\n2,Ben,9B,A,B,A,2\n"
         "3,Cy,9B,A,,B,1\n4,Di,9B,B,C,A,0\n",
+        "1,2,3,Name\nA,B,C,key\nA,B,C,Ana\nA,B,A,Ben\nA,,B,Cy\nB,C,A,Di\n----\n",
         write_xlsx({"9B": [line.split(",") for line in SHEET.split()]}),
     ],
-    ids=["semicolons", "unicode-text", "typed", "titled", "key-last", "more-columns", "xlsx"],
+    ids=["semicolons", "utf-16", "typed", "titled", "key-last", "wider", "name-last", "xlsx"],
 )
 def test_a_sheet_as_people_save_it_gives_the_same_result(run, data):
     assert run(data) == run(SHEET)

@@ -38,26 +38,44 @@ def test_more_time_reaches_those_answering_and_those_just_out_of_time(teacher):
     run_out(just_out, 60)
     run_out(long_out, 600)
     submit_overdue()
-    manage(exam).press("Add minutes for everyone", minutes=5)
+    manage(exam).press("Add for all", minutes=5)
     newcomer = sit(Exam.objects.get(), submitted=False)
     assert [minutes_left(a) for a in (answering, just_out, newcomer)] == [15, 4, 15]
     assert set(Attempt.objects.exclude(submitted_at=None)) == {long_out, finished}
 
 
+def test_time_can_be_added_just_after_the_closing_time(teacher):
+    exam = make_exam(teacher)
+    student = join(exam).answer("Save", "walked")
+    run_out(Attempt.objects.get(), 120)
+    Exam.objects.update(closes_at=Attempt.objects.get().deadline)
+    assert "Time is up" in student.open(student.address).text()
+    page = manage(exam).press("Add for all", minutes=1)
+    assert "closed over 1 min ago" in page.text()
+    page.press("Add for all", minutes=5)
+    assert student.open(student.address).text("progress") == "1 of 3 answered"
+    assert minutes_left(Attempt.objects.get()) == 3
+
+
+def test_names_are_listed_as_people_sort_them(teacher):
+    exam, names = make_exam(teacher), ["2 Wu", "10 Li", "dee", "Émile", "Zoe"]
+    for name in reversed(names):
+        sit(exam, name)
+    assert manage(exam).page.xpath("//tbody//a/text()") == names
+
+
 def test_a_double_click_adds_time_once(teacher):
     exam = make_exam(teacher, time_limit=10)
     first, second = manage(exam), manage(exam, "projector")
-    first.press("Add minutes for everyone")
-    assert "nothing more was added" in second.press("Add minutes for everyone").text()
+    first.press("Add for all")
+    assert "nothing more was added" in second.press("Add for all").text()
     assert Exam.objects.get().time_limit == 15
 
 
 @pytest.mark.parametrize("minutes", ["", "0", "-5", "1.5", "1441"])
 def test_unusable_minutes_are_explained(teacher, minutes):
     page = manage(make_exam(teacher, time_limit=10))
-    assert (
-        "whole number of minutes" in page.press("Add minutes for everyone", minutes=minutes).text()
-    )
+    assert "whole number of minutes" in page.press("Add for all", minutes=minutes).text()
 
 
 def test_renaming_and_extra_time_affect_one_student(teacher):
@@ -71,7 +89,7 @@ def test_renaming_and_extra_time_affect_one_student(teacher):
 def test_a_submitted_attempt_can_be_reopened(teacher):
     exam = make_exam(teacher)
     student = join(exam).answer("Submit", "swam", "bread", "home")
-    manage(exam).follow("Ana").press("Reopen for these minutes")
+    manage(exam).follow("Ana").press("Reopen")
     assert student.open(student.address).answer("Submit", "walked").text("mark") == "3 / 3"
 
 

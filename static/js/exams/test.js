@@ -58,7 +58,7 @@ function showState() {
   const answered = selects.filter((select) => select.value).length;
   for (const select of selects) select.classList.toggle("unsaved", unsent.has(Number(select.dataset.number)));
   if (answered === selects.length) element("unfinished")?.remove();
-  write("progress", `${answered} of ${selects.length} answered`);
+  write("answered", String(answered));
   if (unsent.size) write("save-state", connected ? "Saving…" : `${unsent.size} not sent yet`);
   else write("save-state", answered ? "Saved" : "");
   element("save-state").className = `badge ${unsent.size ? "warning" : "success"}`;
