@@ -17,6 +17,7 @@ TEXT = (
     "and carried it [home|never|blue|twice]."
 )
 KEYS = ["walked", "bread", "home"]
+SHEET = "Name,1,2,3\nkey,A,B,C\nAna,A,B,C\nBen,A,B,A\nCy,A,,B\nDi,B,C,A\n"
 
 
 def make_draft(marked=TEXT, title="The market"):

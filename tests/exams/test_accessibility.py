@@ -8,9 +8,8 @@ from exams.saving import Choice, keep_late
 from exams.students import add_class_list, reset_access
 from exams.timing import close_now, start_now
 from generator.storage import create_passage
-from tests.exams.factories import TEXT, make_draft, make_exam, sit
-from tests.exams.test_analysis import SHEET
-from tests.exams.test_browser import PHONE, answer, press
+from tests.exams.factories import SHEET, TEXT, make_draft, make_exam, sit
+from tests.exams.gestures import PHONE, answer, press
 from tests.support.browser import assert_accessible
 
 pytestmark = pytest.mark.browser

@@ -9,9 +9,8 @@ from cloze_site.cli import main
 from exams.analysis.flags import flags_of
 from exams.analysis.statistics import Item, analyse
 from generator.formats.tables import write_csv, write_xlsx
+from tests.exams.factories import SHEET
 from tests.exams.pages import Visitor, upload
-
-SHEET = "Name,1,2,3\nkey,A,B,C\nAna,A,B,C\nBen,A,B,A\nCy,A,,B\nDi,B,C,A\n"
 
 
 @pytest.fixture

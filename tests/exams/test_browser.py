@@ -16,11 +16,11 @@ from exams.timing import close_now, give_everyone_more_time
 from generator.drafts import Distractor, DraftBlank
 from generator.storage import create_passage
 from tests.exams.factories import KEYS, chosen, make_draft, make_exam, run_out
+from tests.exams.gestures import PHONE, answer, press
 from tests.support.browser import HOST
 
 pytestmark = pytest.mark.browser
 
-PHONE = {"viewport": {"width": 320, "height": 640}}
 SAVING = "**/answers/save/"
 
 
@@ -30,16 +30,6 @@ def join(page, address):
     press(page, "Start")
     page.wait_for_url("**/test/")
     return page
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def answer(page, *texts):
-    for number, text in enumerate(texts, 1):
-        if text:
-            page.get_by_label(f"Question {number}", exact=True).select_option(label=text)
 
 
 def expect_state(page, words):
