@@ -1,23 +1,47 @@
 """Which words teachers offer beside a key: weights learned from option sets, with no context."""
 
-from collections import Counter, defaultdict
+import gzip
+import json
+from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 
 from ml.datasets import LabelledPassage
 
 Associations = dict[str, dict[str, float]]
 
+FILENAME = "associations.json.gz"
 # Two distractors of one question say less about each other than a key and its distractor.
 INDIRECT_WEIGHT = 0.3
+MOST_KEPT = 60
 
 
 def learn_associations(passages: Iterable[LabelledPassage]) -> Associations:
-    weights: dict[str, Counter[str]] = defaultdict(Counter)
+    """For each option, the others seen with it, strongest first."""
+    weights: Associations = defaultdict(lambda: defaultdict(float))
     for passage in passages:
         for index, distractors in enumerate(passage.distractors):
             options = [option.lower() for option in (passage.cloze.key(index), *distractors)]
             for place, word in enumerate(options):
                 for other in options:
                     if word and other and other != word:
-                        weights[word][other] += INDIRECT_WEIGHT if place else 1  # type: ignore[assignment]
-    return {word: dict(others.most_common()) for word, others in weights.items()}
+                        weights[word][other] += INDIRECT_WEIGHT if place else 1
+    return {
+        word: dict(sorted(others.items(), key=lambda pair: -pair[1]))
+        for word, others in weights.items()
+    }
+
+
+def save_associations(associations: Associations, folder: Path) -> None:
+    """Options seen in one question only are left out: their weights would spell that question."""
+    kept = {
+        word: {other: round(weight, 1) for other, weight in list(others.items())[:MOST_KEPT]}
+        for word, others in sorted(associations.items())
+        if len(others) > 3
+    }
+    encoded = json.dumps(kept, separators=(",", ":")).encode()
+    (folder / FILENAME).write_bytes(gzip.compress(encoded, mtime=0))
+
+
+def load_associations(folder: Path) -> Associations:
+    return json.loads(gzip.decompress((folder / FILENAME).read_bytes()))

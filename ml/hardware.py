@@ -25,3 +25,9 @@ def has_native_bf16(target: torch.device) -> bool:
 
 def autocast(target: torch.device) -> torch.autocast:
     return torch.autocast(target.type, dtype=torch.bfloat16, enabled=has_native_bf16(target))
+
+
+def inference_dtype(target: torch.device) -> torch.dtype:
+    """``CLOZE_PRECISION`` (bf16 or fp32) if set, else bf16 only where it is native."""
+    chosen = os.environ.get("CLOZE_PRECISION") or ("bf16" if has_native_bf16(target) else "fp32")
+    return torch.bfloat16 if chosen == "bf16" else torch.float32

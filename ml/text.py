@@ -12,16 +12,30 @@ from ml.errors import InputError
 MAX_WORDS = 5000
 MAX_CHARACTERS = 60_000
 MAX_BLANKS = 200
+MAX_LINKED = 6
 MAX_OPTION_CHARACTERS = 120
 
 WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_STRAIGHT = str.maketrans("‘’‚′“”„\u00a0\u3000；，", "''\'\'\"\"\"  ;,")
+_GLOSS = re.compile(r"[(（][^()（）]{0,10}[\u3400-\u9fff][^()（）]{0,30}[)）]")
+_SENTENCE_START = re.compile(r"""(?:^|[.!?]["']?\s|\n)[\s"'(—–-]*$""")
 
 
 def normalise(text: str) -> str:
     """One kind of line break, composed accents, and no invisible or outer characters."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))).strip()
+
+
+def for_models(text: str) -> str:
+    """Straight quotes, and spaces for Chinese glosses. Every character keeps its place."""
+    return _GLOSS.sub(lambda gloss: " " * len(gloss.group()), text).translate(_STRAIGHT)
+
+
+def starts_sentence(before: str) -> bool:
+    """Whether a word that follows ``before`` opens a sentence."""
+    return _SENTENCE_START.search(before, max(0, len(before) - 40)) is not None
 
 
 def check_text(text: str) -> None:
@@ -42,6 +56,8 @@ def check_cloze(cloze: Cloze) -> None:
         raise InputError("The passage has no blanks. Mark at least one word.")
     if len(cloze.gaps) > MAX_BLANKS:
         raise InputError(f"The passage has {len(cloze.gaps)} blanks: the limit is {MAX_BLANKS}.")
+    if any(len(gap.spans) > MAX_LINKED for gap in cloze.gaps):
+        raise InputError(f"At most {MAX_LINKED} blanks can be linked into one question.")
     spans = sorted(span for gap in cloze.gaps for span in gap.spans)
     if any(end - start > MAX_OPTION_CHARACTERS for start, end in spans):
         raise InputError(f"A blank is too long: the limit is {MAX_OPTION_CHARACTERS} characters.")

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ml.cloze import Span
+from ml.network import plain_ids
 
 MAX_TOKENS = 64
 _WORD = re.compile(r"\w+(?:['’-]\w+)*|[^\w\s]")
@@ -17,6 +19,9 @@ class Stem:
     before: str
     key: str
     after: str
+
+    def filled(self, word: str) -> str:
+        return self.before + word + self.after
 
 
 def stem_of(text: str, span: Span, reach: int) -> Stem:
@@ -37,11 +42,7 @@ def stem_of(text: str, span: Span, reach: int) -> Stem:
 
 def encode_stem(tokenizer: Any, stem: Stem, *, answer_relating: bool) -> list[int]:
     """``[CLS] before [MASK] after [SEP]``, then ``key [SEP]`` when answer-relating."""
-
-    def ids(text: str) -> list[int]:
-        # A literal "[MASK]" in a teacher's text must stay text.
-        return tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
-
+    ids = partial(plain_ids, tokenizer)
     answer = [*ids(" " + stem.key)[:8], tokenizer.sep_token_id] if answer_relating else []
     side = (MAX_TOKENS - 3 - len(answer)) // 2
     return [

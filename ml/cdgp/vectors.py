@@ -1,0 +1,29 @@
+"""fastText vectors for the selector's two measures of distance."""
+
+import re
+from pathlib import Path
+
+import fasttext
+import numpy as np
+
+FILENAME = "fasttext.bin"
+
+
+def tokenised(text: str) -> str:
+    return " ".join(re.findall(r"\w+(?:'\w+)?|[^\w\s]", text.lower()))
+
+
+class Vectors:
+    def __init__(self, path: Path) -> None:
+        self._model = fasttext.load_model(str(path))
+
+    def word_distance(self, first: str, second: str) -> float:
+        return _distance(*(self._model.get_word_vector(word.lower()) for word in (first, second)))
+
+    def sentence_distance(self, first: str, second: str) -> float:
+        return _distance(*(self._model.get_sentence_vector(tokenised(s)) for s in (first, second)))
+
+
+def _distance(first: np.ndarray, second: np.ndarray) -> float:
+    lengths = float(np.linalg.norm(first) * np.linalg.norm(second))
+    return 1 - float(first @ second) / lengths if lengths else 1.0

@@ -1,0 +1,1 @@
+"""The model commands of the command line."""

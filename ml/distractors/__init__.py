@@ -1,0 +1,1 @@
+"""Our own distractors: pool candidates, rank them, drop those that fit, choose a set."""

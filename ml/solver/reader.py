@@ -1,0 +1,108 @@
+"""A masked language model that reads the whole passage once, with every blank hidden."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+import torch
+
+from ml.logits import logits_at
+from ml.memory import Memory
+from ml.network import Network, load_pretrained
+
+WINDOW = 510  # tokens, beside the two that open and close the input
+MARGIN = 40  # tokens of context that a blank has at least, on each side
+
+Tokens = tuple[int, ...]
+
+
+class Reader:
+    def __init__(self, name: str) -> None:
+        self.network = Network(*load_pretrained(name), batch_size=2)
+        self.memory: Memory[Tokens, np.ndarray] = Memory(self._read, size=32)
+        self._windows = lru_cache(maxsize=8)(self._split)
+        self.ids = lru_cache(maxsize=50_000)(self.network.ids)
+
+    def at(self, pieces: tuple[str, ...], hole: int) -> np.ndarray:
+        """The log-probability of every token in one hole."""
+        window, row = self._windows(pieces)[hole]
+        return self.memory.get([window])[0][row]
+
+    def option_scores(self, pieces: tuple[str, ...], hole: int, part: str) -> np.ndarray:
+        """Log-probabilities of the part's tokens, each as if it alone filled the hole."""
+        space = " " if pieces[hole].endswith(" ") else ""
+        return self.at(pieces, hole)[self.ids(space + part)]
+
+    def guesses(self, pieces: tuple[str, ...], hole: int, count: int) -> list[str]:
+        """The likeliest tokens that are made of letters, best first."""
+        scores = np.where(self._alphabetic, self.at(pieces, hole), -np.inf)
+        return self._words(_top(scores, count))
+
+    def neighbours(self, word: str, count: int) -> list[str]:
+        """Words that the model holds to be like this one, whatever the context."""
+        words, vectors = self._word_vectors
+        return self._words(words[_top(vectors @ self.vector(word), count)])
+
+    def vector(self, text: str) -> np.ndarray:
+        """A unit vector from the model's input embeddings."""
+        table = self.network.model.get_input_embeddings().weight
+        rows = table[self.ids(" " + text.lower())].detach().float().cpu().numpy()
+        vector = rows.mean(axis=0) - self._centre
+        return vector / np.linalg.norm(vector)
+
+    def _words(self, tokens: np.ndarray) -> list[str]:
+        return [self._vocabulary[token].strip() for token in tokens]
+
+    @cached_property
+    def _vocabulary(self) -> list[str]:
+        size = self.network.model.config.vocab_size
+        return self.network.tokenizer.batch_decode([[token] for token in range(size)])
+
+    @cached_property
+    def _alphabetic(self) -> np.ndarray:
+        return np.array([token.strip().isalpha() for token in self._vocabulary])
+
+    @cached_property
+    def _centre(self) -> np.ndarray:
+        table = self.network.model.get_input_embeddings().weight.detach()
+        return table.mean(dim=0, dtype=torch.float32).cpu().numpy()
+
+    @cached_property
+    def _word_vectors(self) -> tuple[np.ndarray, np.ndarray]:
+        whole = [word.startswith(" ") and word.islower() for word in self._vocabulary]
+        words = np.flatnonzero(self._alphabetic & np.array(whole))
+        table = self.network.model.get_input_embeddings().weight.detach()
+        vectors = table[words].float().cpu().numpy() - self._centre
+        return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _split(self, pieces: tuple[str, ...]) -> list[tuple[Tokens, int]]:
+        """For each hole, the window that holds it and its place among that window's holes."""
+        mask = self.network.tokenizer.mask_token_id
+        ids: list[int] = []
+        for piece in pieces:
+            ids += [*self.network.ids(piece.rstrip()), mask]
+        ids.pop()
+        places = []
+        start = 0
+        for position in (n for n, token in enumerate(ids) if token == mask):
+            if position >= start + WINDOW - MARGIN:
+                start = max(0, min(position - MARGIN, len(ids) - WINDOW))
+            places.append((tuple(ids[start : start + WINDOW]), ids[start:position].count(mask)))
+        return places
+
+    def _read(self, windows: list[Tokens]) -> list[np.ndarray]:
+        tokenizer = self.network.tokenizer
+
+        def step(batch: Sequence[Tokens]) -> list[np.ndarray]:
+            rows = [[tokenizer.cls_token_id, *window, tokenizer.sep_token_id] for window in batch]
+            inputs = self.network.padded(rows)
+            holes = inputs["input_ids"] == tokenizer.mask_token_id
+            scores = logits_at(self.network.model, inputs, holes).log_softmax(dim=-1).cpu()
+            return [part.numpy() for part in scores.split(holes.sum(dim=1).tolist())]
+
+        return self.network.run(windows, step)
+
+
+def _top(scores: np.ndarray, count: int) -> np.ndarray:
+    best = np.argpartition(-scores, count)[:count]
+    return best[np.argsort(-scores[best], kind="stable")]
