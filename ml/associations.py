@@ -32,16 +32,20 @@ def learn_associations(passages: Iterable[LabelledPassage]) -> Associations:
     }
 
 
-def save_associations(associations: Associations, folder: Path) -> None:
+def save_associations(tables: dict[str, Associations], folder: Path) -> None:
+    """One table per data set."""
+    encoded = json.dumps({name: pruned(t) for name, t in tables.items()}, separators=(",", ":"))
+    (folder / FILENAME).write_bytes(gzip.compress(encoded.encode(), mtime=0))
+
+
+def load_associations(folder: Path) -> dict[str, Associations]:
+    return json.loads(gzip.decompress((folder / FILENAME).read_bytes()))
+
+
+def pruned(associations: Associations) -> Associations:
     """Options seen in one question only are left out: their weights would spell that question."""
-    kept = {
+    return {
         word: {other: round(weight, 1) for other, weight in list(others.items())[:MOST_KEPT]}
         for word, others in sorted(associations.items())
         if len(others) > 3
     }
-    encoded = json.dumps(kept, separators=(",", ":")).encode()
-    (folder / FILENAME).write_bytes(gzip.compress(encoded, mtime=0))
-
-
-def load_associations(folder: Path) -> Associations:
-    return json.loads(gzip.decompress((folder / FILENAME).read_bytes()))

@@ -5,6 +5,8 @@ from functools import cache
 
 import torch
 
+from ml.errors import InputError
+
 
 @cache
 def device() -> torch.device:
@@ -27,7 +29,11 @@ def autocast(target: torch.device) -> torch.autocast:
     return torch.autocast(target.type, dtype=torch.bfloat16, enabled=has_native_bf16(target))
 
 
-def inference_dtype(target: torch.device) -> torch.dtype:
-    """``CLOZE_PRECISION`` (bf16 or fp32) if set, else bf16 only where it is native."""
-    chosen = os.environ.get("CLOZE_PRECISION") or ("bf16" if has_native_bf16(target) else "fp32")
-    return torch.bfloat16 if chosen == "bf16" else torch.float32
+def precision(target: torch.device) -> str:
+    """``CLOZE_PRECISION`` if set; else int8 on an x86 CPU, bf16 where it is native, or fp32."""
+    has_int8 = target.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    best = "int8" if has_int8 else "bf16" if has_native_bf16(target) else "fp32"
+    chosen = os.environ.get("CLOZE_PRECISION") or best
+    if chosen not in (best, "bf16", "fp32"):
+        raise InputError(f"CLOZE_PRECISION={chosen} cannot be used here. Try {best}.")
+    return chosen

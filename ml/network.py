@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,12 +12,14 @@ from transformers.utils import logging as transformers_logging
 
 from ml.errors import InputError
 from ml.fetch import locate
-from ml.hardware import device, inference_dtype
+from ml.hardware import device, precision
+from ml.int8 import quantise
 
 Row = TypeVar("Row")
 Result = TypeVar("Result")
 
 logger = logging.getLogger(__name__)
+_DTYPES = {"bf16": "bfloat16", "fp32": "float32"}
 
 
 def load_pretrained(name: str, kind: Any = AutoModelForMaskedLM, **options: Any) -> tuple[Any, Any]:
@@ -42,18 +45,45 @@ def plain_ids(tokenizer: Any, text: str) -> list[int]:
     return tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
 
 
+def padded(
+    rows: Sequence[Sequence[int]], tokenizer: Any, target: torch.device
+) -> dict[str, torch.Tensor]:
+    width, filler = max(map(len, rows)), tokenizer.pad_token_id or 0
+    columns = {
+        "input_ids": [[*row, *[filler] * (width - len(row))] for row in rows],
+        "attention_mask": [[1] * len(row) + [0] * (width - len(row)) for row in rows],
+    }
+    return {name: torch.tensor(values, device=target) for name, values in columns.items()}
+
+
 class Network:
-    def __init__(self, model: Any, tokenizer: Any, batch_size: int) -> None:
-        self.model = model.to(device(), inference_dtype(device())).eval()
+    def __init__(self, model: Any, tokenizer: Any, batch_size: int, exact_layers: Sequence[int] = ()) -> None:
+        self._exact_layers = exact_layers
+        self._as_loaded = model.eval()
         self.tokenizer = tokenizer
         self.batch_size = batch_size
+
+    @cached_property
+    def model(self) -> Any:
+        """On its device and in its precision, which takes seconds and so waits for first use."""
+        chosen = precision(device())
+        if chosen == "int8":
+            quantise(self._as_loaded, self.tokenizer, self._exact_layers)
+            return self._as_loaded
+        try:
+            return self._as_loaded.to(device(), getattr(torch, _DTYPES[chosen]))
+        except torch.OutOfMemoryError:
+            return _on_cpu(self._as_loaded)
+
+    @property
+    def embeddings(self) -> torch.Tensor:
+        return self._as_loaded.get_input_embeddings().weight.detach()
 
     def ids(self, text: str) -> list[int]:
         return plain_ids(self.tokenizer, text)
 
     def padded(self, rows: Sequence[Sequence[int]]) -> dict[str, torch.Tensor]:
-        inputs = self.tokenizer.pad([{"input_ids": list(row)} for row in rows], return_tensors="pt")
-        return dict(inputs.to(self.model.device))
+        return padded(rows, self.tokenizer, self.model.device)
 
     def run(
         self,
@@ -67,6 +97,7 @@ class Network:
         """
         waiting = sorted(range(len(rows)), key=lambda index: length(rows[index]))
         results: dict[int, Result] = {}
+        model = self.model
         while waiting:
             batch = waiting[: self.batch_size]
             try:
@@ -76,10 +107,14 @@ class Network:
             except torch.OutOfMemoryError:
                 if len(batch) > 1:
                     self.batch_size = len(batch) // 2
-                elif self.model.device.type == "cpu":
+                elif model.device.type == "cpu":
                     raise
                 else:
-                    logger.warning("The GPU has too little memory, so a model moves to the CPU.")
-                    self.model.to("cpu", torch.float32)
+                    _on_cpu(model)
                 torch.cuda.empty_cache()
         return [results[index] for index in range(len(rows))]
+
+
+def _on_cpu(model: Any) -> Any:
+    logger.warning("The GPU has too little memory, so a model moves to the CPU.")
+    return model.to("cpu", torch.float32)

@@ -10,14 +10,16 @@ from platformdirs import user_cache_path
 GENERATOR = "google-bert/bert-base-uncased"
 READER = "FacebookAI/roberta-large"
 INFILLER = "facebook/bart-base"
+SENTENCE_MODEL = "HuggingFaceTB/SmolLM2-360M"
 # Pinned, because the shipped weights were fitted to these exact revisions.
 REVISIONS = {
     GENERATOR: "86b5e0934494bd15c9632b12f734a8a67f723594",
     READER: "722cf37b1afa9454edce342e7895e588b6ff1d59",
     INFILLER: "aadd2ab0ae0c8268c7c9693540e9904811f36177",
+    SENTENCE_MODEL: "f8027fd0eaeea54caa13c31d31b9fdc459c38b49",
 }
 WEIGHTS = Path(os.environ.get("CLOZE_WEIGHTS_DIR") or Path(__file__).with_name("weights"))
-# Raise this when a change to the code alters candidates or verdicts.
+# Raise this when a change to the code or to a revision alters candidates or verdicts.
 METHOD_VERSION = 1
 
 
@@ -29,7 +31,13 @@ def tagger_folder() -> Path:
 @cache
 def model_version(profile: str) -> str:
     """Changes whenever results may: stored with options, and part of the key of a verdict."""
-    digest = hashlib.sha256(repr(REVISIONS).encode())
-    for path in sorted(WEIGHTS.rglob("*.json")):
-        digest.update(path.read_bytes())
-    return f"{profile}-{METHOD_VERSION}-{digest.hexdigest()[:8]}"
+    return f"{profile}-{METHOD_VERSION}-{digest_of(WEIGHTS)}"
+
+
+def digest_of(folder: Path) -> str:
+    """A short checksum of the learned files in a folder."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*"), key=Path.as_posix):
+        if path.suffix in (".json", ".gz", ".bin", ".safetensors"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:8]

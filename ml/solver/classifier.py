@@ -9,7 +9,9 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoModel
 
+from ml.memory import Memory
 from ml.network import Network, load_pretrained, plain_ids, with_adapter
+from ml.sources import digest_of
 
 HIDDEN_UNITS = 1024
 MAX_TOKENS = 200
@@ -32,11 +34,15 @@ class SentenceClassifier(torch.nn.Module):
     def device(self) -> torch.device:
         return self.bart.device
 
-    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        """Logits for (wrong, right)."""
-        states = self.bart(input_ids=input_ids, attention_mask=attention_mask, use_cache=False)
-        last = attention_mask.sum(dim=1) - 1
-        return self.head(states.last_hidden_state[torch.arange(len(last)), last])
+    def forward(
+        self, input_ids: torch.Tensor, attention_mask: torch.Tensor | None = None
+    ) -> torch.Tensor:
+        """Logits for (wrong, right). Without a mask, at every position and not only the last."""
+        output = self.bart(input_ids=input_ids, attention_mask=attention_mask, use_cache=False)
+        states = output.last_hidden_state
+        if attention_mask is not None:
+            states = states[torch.arange(len(states)), attention_mask.sum(dim=1) - 1]
+        return self.head(states)
 
 
 def encode_sentence(tokenizer: Any, text: str) -> list[int]:
@@ -51,10 +57,13 @@ class Classifier:
         model = SentenceClassifier(with_adapter(bart, folder))
         model.head.load_state_dict(load_file(folder / HEAD_FILE))
         self.network = Network(model, tokenizer, batch_size=16)
+        self._memory: Memory[str, float] = Memory(digest_of(folder), self._score, size=20_000)
 
     def scores(self, sentences: Sequence[str]) -> list[float]:
         """The log-odds that each sentence is right."""
+        return self._memory.get(sentences)
 
+    def _score(self, sentences: list[str]) -> list[float]:
         def step(rows: Sequence[list[int]]) -> list[float]:
             logits = self.network.model(**self.network.padded(rows)).float()
             return (logits[:, 1] - logits[:, 0]).tolist()

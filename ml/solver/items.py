@@ -18,6 +18,7 @@ from ml.text import (
 )
 
 MAX_OPTIONS = 10
+SHORT_UP_TO = 50  # words
 _HOLE = re.compile(r"_{3,}")
 
 
@@ -36,6 +37,11 @@ class Item:
             for hole, part in zip(self.holes, parts, strict=True)
         )
 
+    @property
+    def is_short(self) -> bool:
+        """A sentence or a dialogue, and not a passage."""
+        return sum(piece.count(" ") for piece in self.pieces) <= SHORT_UP_TO
+
     def _opens_sentence(self, hole: int) -> bool:
         return starts_sentence(("x" if hole else "") + self.pieces[hole])
 
@@ -52,6 +58,8 @@ def item_of(question: Question) -> Item:
     check_question(question)
     texts = (question.context_before, question.stem, question.context_after)
     before, stem, after = map(normalise, texts)
+    if not before and not after:
+        stem = _as_speech(stem)
     joint = "" if re.match(r"[.,;:!?]", after) else " "
     first, count = len(_HOLE.findall(before)), len(_HOLE.findall(stem))
     pieces = _tidy(_HOLE.split(f"{before} {stem}{joint}{after}"))
@@ -88,6 +96,14 @@ def filled(pieces: Sequence[str], parts: Sequence[str]) -> str:
     for part, piece in zip(parts, pieces[1:], strict=True):
         text = (text + part if part else text.rstrip()) + piece
     return text.strip()
+
+
+def _as_speech(stem: str) -> str:
+    """A dialogue printed with dashes, put in the quotation marks that the models know better."""
+    if not re.match(r"[—–-]", stem):
+        return stem
+    turns = re.split(r"(?:^|(?<=[.?!_]))\s*[—–-]+\s*|\n[—–-]+\s*", stem)
+    return " ".join(f'"{turn.strip()}"' for turn in turns if turn.strip())
 
 
 def _tidy(pieces: Sequence[str]) -> tuple[str, ...]:

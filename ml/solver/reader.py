@@ -18,10 +18,16 @@ Tokens = tuple[int, ...]
 
 class Reader:
     def __init__(self, name: str) -> None:
-        self.network = Network(*load_pretrained(name), batch_size=2)
-        self.memory: Memory[Tokens, np.ndarray] = Memory(self._read, size=32)
-        self._windows = lru_cache(maxsize=8)(self._split)
+        self.network = Network(*load_pretrained(name), batch_size=8)
+        self.memory: Memory[Tokens, np.ndarray] = Memory(name, self._read, size=24)
+        self._windows = lru_cache(maxsize=32)(self._split)
+        self.vector = lru_cache(maxsize=10_000)(self._vector)
         self.ids = lru_cache(maxsize=50_000)(self.network.ids)
+
+    def read_ahead(self, texts: Sequence[tuple[str, ...]]) -> None:
+        """Read several short texts in one batch."""
+        windows = (self._windows(pieces)[0][0] for pieces in texts)
+        self.memory.get([window for window in windows if len(window) < WINDOW // 4])
 
     def at(self, pieces: tuple[str, ...], hole: int) -> np.ndarray:
         """The log-probability of every token in one hole."""
@@ -31,11 +37,11 @@ class Reader:
     def option_scores(self, pieces: tuple[str, ...], hole: int, part: str) -> np.ndarray:
         """Log-probabilities of the part's tokens, each as if it alone filled the hole."""
         space = " " if pieces[hole].endswith(" ") else ""
-        return self.at(pieces, hole)[self.ids(space + part)]
+        return self.at(pieces, hole)[self.ids(space + part)].astype(float)
 
     def guesses(self, pieces: tuple[str, ...], hole: int, count: int) -> list[str]:
         """The likeliest tokens that are made of letters, best first."""
-        scores = np.where(self._alphabetic, self.at(pieces, hole), -np.inf)
+        scores = np.where(self._alphabetic, self.at(pieces, hole).astype(np.float32), -np.inf)
         return self._words(_top(scores, count))
 
     def neighbours(self, word: str, count: int) -> list[str]:
@@ -43,10 +49,9 @@ class Reader:
         words, vectors = self._word_vectors
         return self._words(words[_top(vectors @ self.vector(word), count)])
 
-    def vector(self, text: str) -> np.ndarray:
+    def _vector(self, text: str) -> np.ndarray:
         """A unit vector from the model's input embeddings."""
-        table = self.network.model.get_input_embeddings().weight
-        rows = table[self.ids(" " + text.lower())].detach().float().cpu().numpy()
+        rows = self.network.embeddings[self.ids(" " + text.lower())].float().cpu().numpy()
         vector = rows.mean(axis=0) - self._centre
         return vector / np.linalg.norm(vector)
 
@@ -55,7 +60,7 @@ class Reader:
 
     @cached_property
     def _vocabulary(self) -> list[str]:
-        size = self.network.model.config.vocab_size
+        size = len(self.network.embeddings)
         return self.network.tokenizer.batch_decode([[token] for token in range(size)])
 
     @cached_property
@@ -64,15 +69,13 @@ class Reader:
 
     @cached_property
     def _centre(self) -> np.ndarray:
-        table = self.network.model.get_input_embeddings().weight.detach()
-        return table.mean(dim=0, dtype=torch.float32).cpu().numpy()
+        return self.network.embeddings.mean(dim=0, dtype=torch.float32).cpu().numpy()
 
     @cached_property
     def _word_vectors(self) -> tuple[np.ndarray, np.ndarray]:
         whole = [word.startswith(" ") and word.islower() for word in self._vocabulary]
         words = np.flatnonzero(self._alphabetic & np.array(whole))
-        table = self.network.model.get_input_embeddings().weight.detach()
-        vectors = table[words].float().cpu().numpy() - self._centre
+        vectors = self.network.embeddings[words].float().cpu().numpy() - self._centre
         return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
     def _split(self, pieces: tuple[str, ...]) -> list[tuple[Tokens, int]]:
@@ -98,7 +101,7 @@ class Reader:
             inputs = self.network.padded(rows)
             holes = inputs["input_ids"] == tokenizer.mask_token_id
             scores = logits_at(self.network.model, inputs, holes).log_softmax(dim=-1).cpu()
-            return [part.numpy() for part in scores.split(holes.sum(dim=1).tolist())]
+            return [part.half().numpy() for part in scores.split(holes.sum(dim=1).tolist())]
 
         return self.network.run(windows, step)
 

@@ -5,14 +5,13 @@ from collections.abc import Callable
 
 from ml.solver.items import Item
 
-WHOLE_UP_TO = 50  # words: a short question, such as a dialogue, is read whole
 REACH = 16  # words kept on each side of a hole
 _SENTENCE_END = re.compile(r"""(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)[.!?]["']?(?= |$)""")
 
 
 def sentence_of(item: Item, guess: Callable[[int], str]) -> tuple[str, ...]:
     """The text around the item's holes. ``guess`` supplies a word for any other hole."""
-    whole = sum(piece.count(" ") for piece in item.pieces) <= WHOLE_UP_TO
+    whole = item.is_short
     bounds = [-1, *item.holes, len(item.pieces) - 1]
     pieces = []
     for number in range(len(bounds) - 1):

@@ -1,0 +1,53 @@
+"""The pretrained and fine-tuned models, each loaded once per process and only when needed."""
+
+from functools import cache, cached_property
+from pathlib import Path
+
+from ml import sources
+from ml.associations import Associations, load_associations
+from ml.cdgp import vectors
+from ml.cdgp.generator import Generator
+from ml.solver.classifier import Classifier
+from ml.solver.infiller import Infiller
+from ml.solver.reader import Reader
+from ml.solver.sentence_model import SentenceModel
+
+
+class Models:
+    def __init__(self, weights: Path = sources.WEIGHTS) -> None:
+        self.weights = weights
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(sources.READER)
+
+    @cached_property
+    def infiller(self) -> Infiller:
+        return Infiller(sources.INFILLER)
+
+    @cached_property
+    def sentence_model(self) -> SentenceModel:
+        return SentenceModel(sources.SENTENCE_MODEL)
+
+    # The rest learned from CLOTH, and the open profile never touches them.
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        return Classifier(self.weights / "classifier")
+
+    @cached_property
+    def generator(self) -> Generator:
+        return Generator(str(self.weights / "generator"))
+
+    @cached_property
+    def vectors(self) -> vectors.Vectors:
+        return vectors.Vectors(self.weights / vectors.FILENAME)
+
+    @cached_property
+    def associations(self) -> dict[str, Associations]:
+        return load_associations(self.weights)
+
+
+@cache
+def shared_models() -> Models:
+    return Models()

@@ -1,0 +1,51 @@
+"""A left-to-right language model: the best judge of phrases, where masked models are weak."""
+
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from transformers import AutoModelForCausalLM
+
+from ml.memory import Memory
+from ml.network import Network, load_pretrained
+from ml.solver.items import filled
+from ml.solver.trees import Filling, Tree, by_sentence, log_likelihoods, visibility
+
+MAX_TOKENS = 200
+EXACT_LAYERS = (0, 1, 2, 3, 30, 31)  # over half of int8's error arises in these
+
+
+class SentenceModel:
+    def __init__(self, name: str) -> None:
+        model, tokenizer = load_pretrained(name, AutoModelForCausalLM)
+        self.network = Network(model, tokenizer, batch_size=3, exact_layers=EXACT_LAYERS)
+        self._memory: Memory[Filling, float] = Memory(name, self._score, size=20_000)
+
+    def scores(self, fillings: Sequence[Filling]) -> list[float]:
+        """The log-likelihood of each filled sentence, from the word before its first hole."""
+        return self._memory.get(fillings)
+
+    def _score(self, fillings: list[Filling]) -> list[float]:
+        trees = [self._tree(*sentence) for sentence in by_sentence(fillings)]
+        return [score for scores in self.network.run(trees, self._step) for score in scores]
+
+    def _tree(self, pieces: tuple[str, ...], options: list[tuple[str, ...]]) -> Tree:
+        tree, start = Tree(), self.network.tokenizer.bos_token_id
+        before = self.network.ids(pieces[0].rstrip())
+        for parts in options:
+            ids = self.network.ids(filled(pieces, parts) or ".")
+            # The last token before the hole may merge with the option, so it is always scored.
+            shared = len(commonprefix([before[:-1], ids[:-1]]))
+            first = max(0, shared - MAX_TOKENS)
+            tree.add([start, *ids[first : shared + MAX_TOKENS]], 1 + shared - first)
+        return tree
+
+    def _step(self, trees: Sequence[Tree]) -> list[list[float]]:
+        model = self.network.model
+        visible = visibility(trees, model.device)
+        hidden = model.base_model(
+            input_ids=self.network.padded([tree.tokens for tree in trees])["input_ids"],
+            position_ids=visible.sum(-1) - 1,
+            attention_mask=visible[:, None],
+            use_cache=False,
+        ).last_hidden_state
+        return log_likelihoods(trees, hidden, model.lm_head)
