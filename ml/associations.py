@@ -1,12 +1,11 @@
 """Which words teachers offer beside a key: weights learned from option sets, with no context."""
 
-import gzip
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 from ml.datasets import LabelledPassage
+from ml.storage import read_json, write_json
 
 Associations = dict[str, dict[str, float]]
 
@@ -34,12 +33,11 @@ def learn_associations(passages: Iterable[LabelledPassage]) -> Associations:
 
 def save_associations(tables: dict[str, Associations], folder: Path) -> None:
     """One table per data set."""
-    encoded = json.dumps({name: pruned(t) for name, t in tables.items()}, separators=(",", ":"))
-    (folder / FILENAME).write_bytes(gzip.compress(encoded.encode(), mtime=0))
+    write_json(folder / FILENAME, {name: pruned(table) for name, table in tables.items()})
 
 
 def load_associations(folder: Path) -> dict[str, Associations]:
-    return json.loads(gzip.decompress((folder / FILENAME).read_bytes()))
+    return read_json(folder / FILENAME)
 
 
 def pruned(associations: Associations) -> Associations:

@@ -1,6 +1,5 @@
 """The candidate set generator: a language model that proposes words for a blank."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ml.logits import logits_at
 from ml.memory import Memory
 from ml.network import Network, load_pretrained, with_adapter
 from ml.sources import digest_of
+from ml.storage import read_json
 
 TOKENS_KEPT = 200
 
@@ -28,7 +28,7 @@ class Generator:
         self.reach, self.answer_relating = MAX_TOKENS // 2, answer_relating
         recipe = {}
         if (folder / "recipe.json").is_file():
-            recipe = json.loads((folder / "recipe.json").read_text(encoding="utf-8"))
+            recipe = read_json(folder / "recipe.json")
             self.reach, self.answer_relating = recipe["reach"], recipe["answer_relating"]
         model, tokenizer = load_pretrained(recipe["backbone"] if recipe.get("rank") else source)
         model = with_adapter(model, folder) if recipe.get("rank") else model

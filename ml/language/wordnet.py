@@ -1,12 +1,11 @@
 """Senses of common words, from the table that ``train lexicon`` derives from WordNet."""
 
-import gzip
-import json
 from collections import defaultdict
 from functools import cache
 from typing import Any
 
 from ml.sources import WEIGHTS
+from ml.storage import read_json
 
 FILENAME = "lexicon.json.gz"
 POS_LETTERS = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
@@ -15,7 +14,7 @@ USUAL_SENSES = 2
 
 @cache
 def _table() -> dict[str, Any]:
-    return json.loads(gzip.decompress((WEIGHTS / FILENAME).read_bytes()))
+    return read_json(WEIGHTS / FILENAME)
 
 
 @cache

@@ -1,6 +1,5 @@
 """The classifier of Liu et al. (2021): BART reads a filled sentence and calls it right or wrong."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from transformers import AutoModel
 from ml.memory import Memory
 from ml.network import Network, load_pretrained, plain_ids, with_adapter
 from ml.sources import digest_of
+from ml.storage import read_json
 
 HIDDEN_UNITS = 1024
 MAX_TOKENS = 200
@@ -52,7 +52,7 @@ def encode_sentence(tokenizer: Any, text: str) -> list[int]:
 
 class Classifier:
     def __init__(self, folder: Path) -> None:
-        recipe = json.loads((folder / "recipe.json").read_text(encoding="utf-8"))
+        recipe = read_json(folder / "recipe.json")
         bart, tokenizer = load_pretrained(recipe["backbone"], AutoModel)
         model = SentenceClassifier(with_adapter(bart, folder))
         model.head.load_state_dict(load_file(folder / HEAD_FILE))

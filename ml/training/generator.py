@@ -1,6 +1,5 @@
 """Fine-tunes CDGP's candidate generator to put a teacher's distractor in the blank."""
 
-import json
 import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -10,21 +9,21 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
-from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from ml.associations import learn_associations
 from ml.cdgp.stems import encode_stem, stem_of
 from ml.datasets import LabelledPassage
 from ml.hardware import device
 from ml.logits import logits_at
-from ml.training.stages import train_in_stages
-
-SORTING_WINDOW = 20  # batches that are sorted by length together, so little is padding
+from ml.network import load_pretrained, padded
+from ml.sources import GENERATOR
+from ml.storage import write_json
+from ml.training.stages import length_sorted_batches, save_adapter, train_in_stages
 
 
 @dataclass(frozen=True)
 class Recipe:
-    backbone: str = "google-bert/bert-base-uncased"
+    backbone: str = GENERATOR
     answer_relating: bool = True
     reach: int = 4
     rank: int = 32  # 0 fine-tunes every weight
@@ -52,8 +51,7 @@ def train_generator(
 ) -> bool:
     """Write the model as trained so far to ``output``; true once the whole recipe has run."""
     torch.manual_seed(recipe.seed)
-    tokenizer = AutoTokenizer.from_pretrained(recipe.backbone)
-    model = AutoModelForMaskedLM.from_pretrained(recipe.backbone)
+    model, tokenizer = load_pretrained(recipe.backbone, dtype=torch.float32)
     if recipe.rank:
         model = get_peft_model(model, _adapter_config(model, recipe))
     # One pass over the data cannot overfit a small adapter, and dropout is slow on a CPU.
@@ -62,8 +60,7 @@ def train_generator(
 
     def loss_at(step: int) -> torch.Tensor:
         batch = batches[step]
-        inputs = tokenizer.pad([{"input_ids": row.input_ids} for row in batch], return_tensors="pt")
-        inputs = inputs.to(device())
+        inputs = padded([row.input_ids for row in batch], tokenizer, device())
         logits = logits_at(model, inputs, inputs["input_ids"] == tokenizer.mask_token_id)
         targets = torch.zeros(logits.shape)
         for target, row in zip(targets, batch, strict=True):
@@ -80,13 +77,11 @@ def train_generator(
         max_minutes=max_minutes,
     )
     if recipe.rank:
-        model.half().save_pretrained(output, save_embedding_layers=False)
-        (output / "README.md").unlink(missing_ok=True)  # peft's empty model card
+        save_adapter(model, output, recipe.backbone)
     else:
         model.save_pretrained(output)
         tokenizer.save_pretrained(output)
-    record = {**asdict(recipe), "steps_done": done, "steps": len(batches)}
-    (output / "recipe.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    write_json(output / "recipe.json", {**asdict(recipe), "steps_done": done, "steps": len(batches)})
     return done == len(batches)
 
 
@@ -139,10 +134,4 @@ def _batches(rows: list[Row], recipe: Recipe) -> list[list[Row]]:
     drawn: list[Row] = []
     while rows and len(drawn) < recipe.rows:
         drawn += shuffler.sample(rows, min(len(rows), recipe.rows - len(drawn)))
-    batches = []
-    size, window = recipe.batch_size, recipe.batch_size * SORTING_WINDOW
-    for start in range(0, len(drawn), window):
-        nearby = sorted(drawn[start : start + window], key=lambda row: len(row.input_ids))
-        group = [nearby[first : first + size] for first in range(0, len(nearby), size)]
-        batches += shuffler.sample(group, len(group))
-    return batches
+    return length_sorted_batches(drawn, recipe.batch_size, lambda r: len(r.input_ids), shuffler)

@@ -1,7 +1,5 @@
 """Derives the product's small table of senses from the WordNet 3.0 database files."""
 
-import gzip
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from ml.errors import InputError
 from ml.fetch import locate
 from ml.language.wordnet import FILENAME
 from ml.sources import READER
+from ml.storage import write_json
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 RAREST_ZIPF = 2.2
@@ -62,8 +61,7 @@ def build_lexicon(wordnet: Path, output: Path) -> None:
             and uses[entry] < 3
         ),
     }
-    encoded = json.dumps(table, separators=(",", ":")).encode()
-    (output / FILENAME).write_bytes(gzip.compress(encoded, mtime=0))
+    write_json(output / FILENAME, table)
 
 
 def _lines(path: Path) -> Iterator[list[str]]:

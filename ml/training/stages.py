@@ -1,19 +1,24 @@
 """A training loop that can stop at any time and go on from its checkpoint."""
 
+import random
 import sys
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
 from ml.errors import InputError
 from ml.hardware import autocast
+from ml.storage import read_json, write_json
 
 CHECKPOINT_SECONDS = 240
 REPORT_SECONDS = 30
 WARM_UP_SHARE = 0.03
+SORTING_WINDOW = 20  # batches that are sorted by length together, so little is padding
+
+Row = TypeVar("Row")
 
 
 def train_in_stages(
@@ -75,3 +80,22 @@ def train_in_stages(
             saved_at = now
     save()
     return step
+
+
+def length_sorted_batches(
+    rows: Sequence[Row], size: int, length: Callable[[Row], int], shuffler: random.Random
+) -> list[list[Row]]:
+    batches = []
+    for start in range(0, len(rows), size * SORTING_WINDOW):
+        nearby = sorted(rows[start : start + size * SORTING_WINDOW], key=length)
+        group = [nearby[first : first + size] for first in range(0, len(nearby), size)]
+        batches += shuffler.sample(group, len(group))
+    return batches
+
+
+def save_adapter(model: Any, output: Path, backbone: str) -> None:
+    model.half().save_pretrained(output, save_embedding_layers=False)
+    (output / "README.md").unlink(missing_ok=True)  # peft's empty model card
+    # peft records the backbone's folder in this machine's cache.
+    path = output / "adapter_config.json"
+    write_json(path, {**read_json(path), "base_model_name_or_path": backbone})
