@@ -1,9 +1,9 @@
 """The distractor selector: four features, each scaled over the candidates, and a weighted sum."""
 
 from collections.abc import Mapping, Sequence
+from typing import Protocol
 
 from ml.cdgp.stems import stem_of
-from ml.cdgp.vectors import Vectors
 from ml.cloze import Span
 from ml.interface import FEATURE_LABELS, Candidate
 from ml.language.tagging import tags_at
@@ -13,8 +13,16 @@ SENTENCE_REACH = 30
 TAGGING_REACH = 4  # spaCy's tagger sees no further than this
 
 
+class Distances(Protocol):
+    """One minus the cosine of two vectors."""
+
+    def word_distance(self, first: str, second: str) -> float: ...
+
+    def sentence_distance(self, first: str, second: str) -> float: ...
+
+
 def four_features(
-    text: str, span: Span, confidences: Mapping[str, float], vectors: Vectors
+    text: str, span: Span, confidences: Mapping[str, float], vectors: Distances
 ) -> dict[str, dict[str, float]]:
     """The scaled features of each candidate, under the names of FEATURE_LABELS."""
     sentence, near = stem_of(text, span, SENTENCE_REACH), stem_of(text, span, TAGGING_REACH)

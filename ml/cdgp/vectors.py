@@ -6,6 +6,8 @@ from pathlib import Path
 import fasttext
 import numpy as np
 
+from ml.errors import InputError
+
 FILENAME = "fasttext.bin"
 
 
@@ -15,7 +17,10 @@ def tokenised(text: str) -> str:
 
 class Vectors:
     def __init__(self, path: Path) -> None:
-        self._model = fasttext.load_model(str(path))
+        try:
+            self._model = fasttext.load_model(str(path))
+        except ValueError as error:
+            raise InputError(f"{path} is not a fastText model.") from error
 
     def word_distance(self, first: str, second: str) -> float:
         return _distance(*(self._model.get_word_vector(word.lower()) for word in (first, second)))

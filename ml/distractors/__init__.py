@@ -1,1 +1,1 @@
-"""Our own distractors: pool candidates, rank them, drop those that fit, choose a set."""
+"""The default and open profiles: pool candidates, rank them, and choose a set that is wrong."""

@@ -49,9 +49,15 @@ class Reader:
         words, vectors = self._word_vectors
         return self._words(words[_top(vectors @ self.vector(word), count)])
 
+    def word_distance(self, first: str, second: str) -> float:
+        return 1 - float(self.vector(first) @ self.vector(second))
+
+    def sentence_distance(self, first: str, second: str) -> float:
+        return 1 - float(self._vector(first) @ self._vector(second))
+
     def _vector(self, text: str) -> np.ndarray:
         """A unit vector from the model's input embeddings."""
-        rows = self.network.embeddings[self.ids(" " + text.lower())].float().cpu().numpy()
+        rows = self.network.embeddings[self.ids(" " + text)].float().cpu().numpy()
         vector = rows.mean(axis=0) - self._centre
         return vector / np.linalg.norm(vector)
 

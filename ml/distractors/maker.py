@@ -1,0 +1,166 @@
+"""Makes distractors that the solver has found to be wrong."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ml.cloze import Cloze
+from ml.distractors import phrases
+from ml.distractors.linked import crossed_options, paired_options
+from ml.distractors.screen import screened
+from ml.distractors.sets import Rated, in_order
+from ml.distractors.target import Target
+from ml.distractors.words import WordRanker
+from ml.interface import MAX_CANDIDATES, Candidate, Difficulty, Generated, Request
+from ml.language.forms import in_case_of
+from ml.solver.evidence import Choice
+from ml.solver.items import Item, items_of
+from ml.solver.solver import Solver, softmax
+
+BATCH = 10  # blanks
+RANKED_KEPT = 45
+MOST_CHECKED = 14  # for one blank, after which a shortfall is reported
+# How far short of being flagged, in log-odds, a distractor must stay.
+SAFETY = {Difficulty.EASIER: 1.0, Difficulty.NORMAL: 0.3, Difficulty.HARDER: 0.8}
+
+
+@dataclass
+class _Search:
+    """The candidates of one blank, on their way from unchecked to chosen or dropped."""
+
+    request: Request
+    item: Item
+    key: str
+    waiting: list[Rated]
+    chosen: list[Rated]
+    checked: int = 0
+
+    @property
+    def next_to_check(self) -> list[Rated]:
+        wanted = self.request.count - len(self.chosen)
+        return self.waiting[: max(0, min(wanted, MOST_CHECKED - self.checked))]
+
+
+class DistractorMaker:
+    def __init__(self, ranker: WordRanker, solver: Solver) -> None:
+        self.ranker = ranker
+        self.solver = solver
+
+    def generate(self, cloze: Cloze, requests: Sequence[Request]) -> Iterator[Generated]:
+        items = items_of(cloze)
+        for start in range(0, len(requests), BATCH):
+            batch = requests[start : start + BATCH]
+            targets = [targets_of(cloze, items, request.gap) for request in batch]
+            self.ranker.read_ahead([t for group in targets for t in group if is_plain_word(t)])
+            searches = [
+                _Search(request, items[request.gap], cloze.key(request.gap), [], [])
+                for request in batch
+            ]
+            for search, group in zip(searches, targets, strict=True):
+                search.waiting = self._candidates(group, search)
+            self._check(searches)
+            yield from map(_result, searches)
+
+    def _candidates(self, targets: Sequence[Target], search: _Search) -> list[Rated]:
+        if len(targets) == 1:
+            return self._for_one_blank(targets[0], search.request)
+        keys = [target.written for target in targets]
+        options = [in_case_of(keys[0], option) for option in paired_options(keys)]
+        alone = replace(search.request, count=2, keep=(), avoid=())
+        parts = [_Search(alone, t.item, t.written, self._for_one_blank(t, alone), []) for t in targets]
+        self._check(parts)
+        wrong = [[one.text for one in part.chosen if ";" not in one.text] for part in parts]
+        return _as_ranked(screened([*options, *crossed_options(keys, wrong)], search.key, search.request))
+
+    def _for_one_blank(self, target: Target, request: Request) -> list[Rated]:
+        if not target.words:
+            return []
+        if is_plain_word(target):
+            rated = self._wrong_words(target, request)
+        else:
+            rated = _as_ranked(self._other_options(target))
+            if request.difficulty != Difficulty.NORMAL:
+                rated = self._by_difficulty(target, rated[:MOST_CHECKED], request.difficulty)
+        shown = {target.in_key_case(one.text): one for one in reversed(rated)}
+        texts = (target.in_key_case(one.text) for one in rated)
+        allowed = screened(filter(target.suits_article, texts), target.written, request)
+        return [replace(shown[text], text=text) for text in allowed]
+
+    def _wrong_words(self, target: Target, request: Request) -> list[Rated]:
+        """Ranked words, less those that plainly fit."""
+        scores = self.ranker.rank(target)
+        words = screened(scores, target.key, request)[:RANKED_KEPT]
+        margins = self.solver.margins_at_a_glance(Choice(target.item, (target.key, *words)))
+        rated = [
+            Rated(word, scores[word], self._fit(target, word))
+            for word, margin in zip(words, margins[1:], strict=True)
+            if margin < -SAFETY[request.difficulty]
+        ]
+        return in_order(target, rated, request.difficulty)
+
+    def _fit(self, target: Target, word: str) -> float:
+        return self.solver.evidence.glance(target.item, word)["reader_mean"]
+
+    def _other_options(self, target: Target) -> list[str]:
+        if any(character.isdigit() for character in target.key):
+            return phrases.number_candidates(target.key)
+        if target.is_name and all(word.is_name for word in target.words):
+            return phrases.name_candidates(target, self.solver.evidence.models.reader)
+        return phrases.phrase_candidates(
+            target, lambda head: [one.text for one in self._wrong_words(head, Request(0))]
+        )
+
+    def _by_difficulty(
+        self, target: Target, rated: list[Rated], difficulty: Difficulty
+    ) -> list[Rated]:
+        evidence = self.solver.evidence
+        sentence = evidence.sentence(target.item)
+        fits = evidence.models.infiller.scores([(sentence, target.item.parts(r.text)) for r in rated])
+        order = sorted(range(len(rated)), key=fits.__getitem__)
+        return _as_ranked([rated[n].text for n in order[:: -1 if difficulty == "harder" else 1]])
+
+    def _check(self, searches: Sequence[_Search]) -> None:
+        """Tries the best candidates of all blanks together, until each has enough wrong ones."""
+        while open_searches := [search for search in searches if search.next_to_check]:
+            choices = [
+                Choice(search.item, (search.key, *(one.text for one in search.next_to_check)))
+                for search in open_searches
+            ]
+            gathered = self.solver.evidence.gather(choices)
+            for search, choice, rows in zip(open_searches, choices, gathered, strict=True):
+                tried = search.next_to_check
+                margins = self.solver.margins(choice, 0, rows)
+                odds = self.solver.calibration.answers[choice.kind](rows)
+                for number, one in enumerate(tried, 1):
+                    is_wrong = margins[number] < -SAFETY[search.request.difficulty]
+                    if is_wrong and odds[number] < odds[0] - 1:
+                        search.chosen.append(one)
+                search.waiting = search.waiting[len(tried) :]
+                search.checked += len(tried)
+
+
+def targets_of(cloze: Cloze, items: Sequence[Item], gap: int) -> list[Target]:
+    item = items[gap]
+    return [
+        Target(cloze.text, span, Item(item.pieces, (hole,)))
+        for span, hole in zip(cloze.gaps[gap].spans, item.holes, strict=True)
+    ]
+
+
+def is_plain_word(target: Target) -> bool:
+    return bool(target.words) and target.key.replace("-", "").isalpha() and not target.is_name
+
+
+def _as_ranked(options: Sequence[str]) -> list[Rated]:
+    return [Rated(option, -math.log(rank)) for rank, option in enumerate(options, 1)]
+
+
+def _result(search: _Search) -> Generated:
+    # Runners-up are unchecked, so none may slip into the place of a missing distractor.
+    is_complete = len(search.chosen) == search.request.count
+    best = [*search.chosen, *(search.waiting if is_complete else [])][:MAX_CANDIDATES]
+    shares = softmax(np.array([one.score for one in best])) if best else []
+    candidates = (Candidate(one.text, float(s)) for one, s in zip(best, shares, strict=True))
+    return Generated(search.request.gap, tuple(candidates))

@@ -1,0 +1,145 @@
+"""Candidates, best first, for keys that are not one plain word: phrases, names and numbers."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from ml.distractors.target import Target
+from ml.distractors.verbs import is_helper, phrasal_variants, verb_variants
+from ml.language.classes import PARTICLES, set_mates
+from ml.language.forms import article_for, inflect, readings
+from ml.language.tagging import Word
+from ml.language.vocabulary import is_offensive, is_usable, zipf
+from ml.solver.items import Item
+from ml.solver.reader import Reader
+from ml.text import for_models
+
+WORDS_TRIED = 12
+_DEGREES = ("more", "most", "less", "least", "as", "so")
+_CONTENT_POS = ("NOUN", "ADJ", "VERB", "ADV")
+
+RankWords = Callable[[Target], Sequence[str]]
+
+
+def phrase_candidates(target: Target, rank_words: RankWords) -> list[str]:
+    """All of one pattern before any of the next, so that a set varies a single point."""
+    found = [*target.mates, *_verb_phrases(target), *_comparisons(target)]
+    if len(set(found) - {target.key}) < WORDS_TRIED // 2:
+        found += _with_one_word_changed(target, rank_words)
+    return found
+
+
+def name_candidates(target: Target, reader: Reader) -> list[str]:
+    """Other names that could stand in the blank, those most like the key first."""
+    guesses = reader.guesses(target.item.pieces, target.item.holes[0], 400)
+    names = [
+        word
+        for word in dict.fromkeys(guesses)
+        if word.istitle() and len(word) > 2 and zipf(word) >= 3.3 and not is_offensive(word)
+    ]
+    key = reader.vector(target.written)
+    likeness = {name: float(reader.vector(name) @ key) for name in names}
+    return sorted((n for n in names if likeness[n] > 0.25), key=lambda name: -likeness[name])
+
+
+def number_candidates(key: str) -> list[str]:
+    """The key with its first number changed: a year by decades, anything else by factors."""
+    found = re.search(r"\d+(?:,\d{3})*", key)
+    if not found:
+        return []
+    value = int(found.group().replace(",", ""))
+    if re.fullmatch(r"1[5-9]\d\d|20\d\d", found.group()):
+        others = [value + step for step in (-10, 10, -20, -50, 20, -100, -30, 30)]
+    elif ":" in key or re.search(r"\d(st|nd|rd|th)", key):
+        others = [n for n in (value - 2, value + 1, value + 3, value - 1, value + 2) if 0 < n < 24]
+    else:
+        others = [value * 2, value // 2, value * 10, value + 1, value * 3, value // 10, value * 5]
+    texts = [f"{number:,}" if "," in found.group() else str(number) for number in others if number]
+    changed = [key[: found.start()] + text + key[found.end() :] for text in texts]
+    return [re.sub(r"(\d+)(?:st|nd|rd|th)", _ordinal, text) for text in changed]
+
+
+def _ordinal(found: re.Match[str]) -> str:
+    number = int(found[1])
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10)
+    return found[1] + (ending or "th")
+
+
+def _verb_phrases(target: Target) -> list[str]:
+    words = target.words
+    end = len(words)
+    while end > 1 and words[end - 1].text.lower() in PARTICLES:
+        end -= 1
+    *helpers, verb = words[:end]
+    particles = " ".join(word.text.lower() for word in words[end:])
+    verb = _as_verb(verb, must_be_one=bool(helpers))
+    if not verb.tag.startswith("VB") or not all(map(is_helper, helpers)):
+        return []
+    if helpers and helpers[0].pos == "ADV":
+        return []
+    tenses = [f"{v} {particles}".strip() for v in verb_variants([*helpers, verb], target.sentence)]
+    if not particles:
+        return tenses
+    opening = for_models(target.text[target.span[0] : verb.span[0]]).lower()
+    phrasal = [opening + phrase for phrase in phrasal_variants(verb, particles)]
+    return [*tenses, *phrasal] if helpers and helpers[0].tag != "TO" else [*phrasal, *tenses]
+
+
+def _as_verb(word: Word, *, must_be_one: bool) -> Word:
+    """The tagger takes some participles after an auxiliary for adjectives."""
+    forms = [tag for tag in ("VBN", "VBG") if tag in readings(word.text.lower())]
+    if word.tag.startswith("VB") or not must_be_one or not forms:
+        return word
+    return replace(word, tag=forms[0], lemma=readings(word.text.lower())[forms[0]])
+
+
+def _comparisons(target: Target) -> list[str]:
+    """ "more useful", "the best", "as tall as": the same word in the other degrees."""
+    heads = [w for w in target.words if w.text.lower() not in (*_DEGREES, "the", "than")]
+    if len(heads) != 1 or heads[0].pos not in ("ADJ", "ADV"):
+        return []
+    word = heads[0].text.lower()
+    lemma = readings(word).get(heads[0].tag, word)
+    more, most = inflect(lemma, "JJR"), inflect(lemma, "JJS")
+    if not (more and most and is_usable(more) and zipf(more) > 2.8):
+        more, most = f"more {lemma}", f"most {lemma}"
+    if target.key.endswith((" than", " as")):
+        return [f"{more} than", f"as {lemma} as", f"less {lemma} than", f"the {most} of"]
+    return [more, f"the {most}", f"as {lemma}", f"the {more}", most, f"less {lemma}", lemma]
+
+
+def _with_one_word_changed(target: Target, rank_words: RankWords) -> list[str]:
+    """Changes the head word; where that gives too few, the small words too."""
+    words = [word for word in target.words if word.text.isalpha()]
+    content = [word for word in words if word.pos in _CONTENT_POS and not word.is_name]
+    heads = content[:1] if words and words[0].pos == "VERB" and len(content) == 1 else content[-1:]
+    found = []
+    for head in heads:
+        others = rank_words(_narrowed(target, head))[:WORDS_TRIED]
+        found += [_changed(target, head, other) for other in others]
+    small = [
+        [_changed(target, word, mate) for mate in set_mates(word.text.lower(), word.pos)]
+        for word in words
+        if word not in content
+    ]
+    return [*found, *_in_turn(small)]
+
+
+def _narrowed(target: Target, word: Word) -> Target:
+    """The blank shrunk to one of its words, with the others showing."""
+    pieces, hole = list(target.item.pieces), target.item.holes[0]
+    pieces[hole] += for_models(target.text[target.span[0] : word.span[0]])
+    pieces[hole + 1] = for_models(target.text[word.span[1] : target.span[1]]) + pieces[hole + 1]
+    return Target(target.text, word.span, Item(tuple(pieces), (hole,)))
+
+
+def _changed(target: Target, word: Word, other: str) -> str:
+    before = target.text[target.span[0] : word.span[0]]
+    text = for_models(before + other + target.text[word.span[1] : target.span[1]])
+    text = text[:1].lower() + text[1:]
+    return re.sub(r"\ban?(?= (\w+))", lambda found: article_for(found[1]), text)
+
+
+def _in_turn(lists: Iterable[Sequence[str]]) -> list[str]:
+    return [text for group in zip_longest(*lists) for text in group if text]

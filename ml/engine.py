@@ -1,0 +1,126 @@
+"""The models behind ``ml.interface.Engine``, put together for each profile."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property
+from itertools import groupby
+from pathlib import Path
+
+from ml.cdgp.generator import Generator
+from ml.cdgp.method import Cdgp, Settings
+from ml.cdgp.selector import Distances, four_features
+from ml.cdgp.vectors import Vectors
+from ml.cloze import Cloze, Span
+from ml.distractors import words as word_ranking
+from ml.distractors.maker import DistractorMaker
+from ml.distractors.pool import Habits
+from ml.errors import InputError
+from ml.interface import (
+    DEFAULT_PROFILE,
+    PROFILES,
+    Focus,
+    Generated,
+    Question,
+    Request,
+    Solution,
+    SuggestedBlanks,
+)
+from ml.models import Models, shared_models
+from ml.scorer import Scorer
+from ml.solver.calibration import Calibration
+from ml.solver.evidence import Choice, Evidence
+from ml.solver.items import item_of, items_of
+from ml.solver.solver import Solver
+from ml.storage import read_json
+from ml.suggesting import appeal, choosing
+from ml.text import for_models
+
+
+@cache
+def load_engine(profile: str = DEFAULT_PROFILE) -> "ModelEngine":
+    return ModelEngine(profile, shared_models())
+
+
+class ModelEngine:
+    def __init__(self, profile: str, models: Models, settings: Settings | None = None) -> None:
+        if profile not in PROFILES:
+            raise InputError(f"There is no profile {profile!r}. Choose {', '.join(PROFILES)}.")
+        self.profile = profile
+        self.models = models
+        self.settings = settings or Settings()
+        self._is_open = profile == "open"
+        self.evidence = Evidence(models, use_classifier=not self._is_open)
+
+    def generate(self, cloze: Cloze, requests: Sequence[Request]) -> Iterator[Generated]:
+        def is_for_cdgp(request: Request) -> bool:
+            return self.profile == "cdgp" and cloze.key(request.gap).replace("-", "").isalpha()
+
+        for by_paper, group in groupby(requests, key=is_for_cdgp):
+            if by_paper:
+                yield from self._cdgp.generate(cloze, list(group))
+            else:
+                for result in self._maker.generate(cloze, list(group)):
+                    yield self._explained(cloze, result)
+
+    def check(
+        self, cloze: Cloze, distractors: Mapping[int, Sequence[str]]
+    ) -> Iterator[tuple[int, Solution]]:
+        items = items_of(cloze)
+        questions = (
+            (Choice(items[gap], (cloze.key(gap), *others)), 0) for gap, others in distractors.items()
+        )
+        return zip(distractors, self.solver.solve(questions), strict=True)
+
+    def solve(self, questions: Sequence[Question]) -> Iterator[Solution]:
+        return self.solver.solve((Choice(item_of(q), q.options), q.key) for q in questions)
+
+    def suggest_blanks(
+        self,
+        text: str,
+        count: int,
+        *,
+        focus: Focus = Focus.MIXED,
+        words: Sequence[str] = (),
+        taken: Sequence[Span] = (),
+    ) -> SuggestedBlanks:
+        if focus == Focus.WORD_LIST:
+            return choosing.blanks_from_list(text, count, words, taken)
+        return choosing.suggest_blanks(text, count, focus, taken, self._appeal, self.models.reader)
+
+    @cached_property
+    def solver(self) -> Solver:
+        folder = self.models.weights / "open" if self._is_open else self.models.weights
+        return Solver(self.evidence, Calibration.load(folder))
+
+    @cached_property
+    def _maker(self) -> DistractorMaker:
+        if self._is_open:
+            ranker = word_ranking.WordRanker(self.evidence, word_ranking.RULES, {}, None)
+        else:
+            scorer = Scorer(**read_json(self.models.weights / word_ranking.RANKER_FILE))
+            habits = {name: Habits(table) for name, table in self.models.associations.items()}
+            ranker = word_ranking.WordRanker(self.evidence, scorer, habits, self.models.generator)
+        return DistractorMaker(ranker, self.solver)
+
+    @cached_property
+    def _cdgp(self) -> Cdgp:
+        settings = self.settings
+        if settings.checkpoint:
+            generator = Generator(settings.checkpoint, answer_relating=settings.answer_relating)
+        else:
+            generator = self.models.generator
+        vectors = Vectors(Path(settings.vectors)) if settings.vectors else self.models.vectors
+        return Cdgp(generator, vectors, settings)
+
+    @cached_property
+    def _appeal(self) -> appeal.Appeal:
+        return appeal.RULES if self._is_open else appeal.Appeal.load(self.models.weights)
+
+    def _explained(self, cloze: Cloze, result: Generated) -> Generated:
+        """Adds the four scores that the editor shows under "Why this option"."""
+        vectors: Distances = self.models.reader if self._is_open else self.models.vectors
+        scores = {candidate.text: candidate.score for candidate in result.candidates}
+        span = cloze.gaps[result.gap].spans[0]
+        features = four_features(for_models(cloze.text), span, scores, vectors)
+        explained = (replace(one, features=features[one.text]) for one in result.candidates)
+        return Generated(result.gap, tuple(explained))

@@ -1,0 +1,71 @@
+"""Answers questions, and says whether the key is the only option that fits."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+import numpy as np
+
+from ml.interface import Solution, Status
+from ml.scorer import Features
+from ml.solver.calibration import Calibration
+from ml.solver.evidence import Choice, Evidence
+from ml.solver.rivals import rival_features, scorer_for
+
+BATCH = 10  # questions: enough to keep the models busy, few enough to show progress
+DOUBT_FROM = 0.8  # the probability of another option from which the key may be called doubtful
+
+
+class Solver:
+    def __init__(self, evidence: Evidence, calibration: Calibration) -> None:
+        self.evidence = evidence
+        self.calibration = calibration
+
+    def solve(self, questions: Iterable[tuple[Choice, int | None]]) -> Iterator[Solution]:
+        """Each question comes with the index of its key, if it has one."""
+        waiting = iter(questions)
+        while batch := list(islice(waiting, BATCH)):
+            gathered = self.evidence.gather([choice for choice, _ in batch])
+            for (choice, key), rows in zip(batch, gathered, strict=True):
+                yield self._solution(choice, key, rows)
+
+    def margins(self, choice: Choice, key: int, rows: Sequence[Features]) -> list[float]:
+        """For each option, how far it is past the point of also fitting; below 0 it does not."""
+        reader, key_text = self.evidence.models.reader, choice.options[key]
+        margins = []
+        for option, row in zip(choice.options, rows, strict=True):
+            name = scorer_for(key_text, option)
+            features = rival_features(reader, key_text, option, rows[key], row)
+            score = self.calibration.fits[name]([features])[0] - self.calibration.flag_from[name]
+            is_repeat = choice.item.parts(option.lower()) == choice.item.parts(key_text.lower())
+            margins.append(np.inf if is_repeat else float(score))
+        return margins
+
+    def margins_at_a_glance(self, choice: Choice) -> np.ndarray:
+        """The same from the reader alone, for single words. Option 0 is the key."""
+        reader, key = self.evidence.models.reader, choice.options[0]
+        rows = [self.evidence.glance(choice.item, option) for option in choice.options]
+        features = [
+            rival_features(reader, key, option, rows[0], row)
+            for option, row in zip(choice.options, rows, strict=True)
+        ]
+        return self.calibration.fits["glance"](features) - self.calibration.flag_from["glance"]
+
+    def _solution(self, choice: Choice, key: int | None, rows: Sequence[Features]) -> Solution:
+        probabilities = softmax(self.calibration.answers[choice.kind](rows))
+        best = int(probabilities.argmax())
+        confident = bool(probabilities[best] >= self.calibration.confident_from)
+        shown = tuple(round(float(probability), 4) for probability in probabilities)
+        if key is None:
+            return Solution(best, confident, shown)
+        margins = self.margins(choice, key, rows)
+        rivals = {index for index, margin in enumerate(margins) if margin >= 0 and index != key}
+        status = Status.AMBIGUOUS if rivals else Status.OK if best == key else Status.UNSURE
+        is_beaten = best != key and probabilities[best] >= DOUBT_FROM
+        if is_beaten and self.margins(choice, best, rows)[key] < 0:
+            status, rivals = Status.KEY_DOUBTFUL, rivals | {best}
+        return Solution(best, confident, shown, status, tuple(sorted(rivals)))
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    exponentials = np.exp(scores - scores.max())
+    return exponentials / exponentials.sum()

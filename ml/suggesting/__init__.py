@@ -1,0 +1,1 @@
+"""Chooses which words of a passage to make into blanks."""

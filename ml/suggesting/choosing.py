@@ -1,0 +1,116 @@
+"""Picks blanks that can be answered, are spread out, and do not give each other away."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from ml.cloze import Cloze, Gap, Span
+from ml.interface import Focus, SuggestedBlanks
+from ml.language.classes import FUNCTION_WORDS
+from ml.language.tagging import words_in, words_of
+from ml.solver.items import items_of
+from ml.solver.reader import Reader
+from ml.suggesting.appeal import Appeal
+from ml.suggesting.spots import Spot, listed_spots, spots_in
+
+LEAST_DISTANCE = 4  # words from one blank to the next
+TRIED_PER_WANTED = 1.7
+LEAST_LOG_PROBABILITY = -5.5  # of a key: below this the context does not lead to it
+ANSWERABLE_WEIGHT = 0.3
+CROWDING_COST = 2.0
+ECHO_REACH = 12  # words: the key standing this near its blank gives it away
+
+
+def suggest_blanks(
+    text: str, count: int, focus: Focus, taken: Sequence[Span], appeal: Appeal, reader: Reader
+) -> SuggestedBlanks:
+    spots = [spot for spot in spots_in(text, focus) if not _is_echoed(text, spot)]
+    scores = dict(zip(spots, appeal.scores(text, spots), strict=True))
+    tried = _spread(text, scores, math.ceil(count * TRIED_PER_WANTED), taken)
+    odds = _key_odds(text, tried, taken, reader)
+    answerable = {
+        spot: scores[spot] + ANSWERABLE_WEIGHT * min(odds[spot], -0.7)
+        for spot in tried
+        if odds[spot] >= LEAST_LOG_PROBABILITY
+    }
+    chosen = _spread(text, answerable, count, taken)
+    reason = (
+        "the passage has no more words of this kind that can be answered from their context and "
+        "stand clear of the other blanks. Add text or choose another focus."
+    )
+    return _suggested(chosen, count, reason)
+
+
+def blanks_from_list(
+    text: str, count: int, entries: Sequence[str], taken: Sequence[Span]
+) -> SuggestedBlanks:
+    """One blank per entry, as far from the others as may be. The teacher's choice is not judged."""
+    chosen: list[Spot] = []
+    absent = []
+    for entry in dict.fromkeys(entries):
+        used = [*taken, *(spot.span for spot in chosen)]
+        found = list(listed_spots(text, entry))
+        free = [s for s in found if all(s.span[1] <= a or b <= s.span[0] for a, b in used)]
+        if not found:
+            absent.append(entry)
+        elif free and len(chosen) < count:
+            distances = [min((abs(s.span[0] - a) for a, _ in used), default=0) for s in free]
+            ranks = [(s.word.sentence > 0, min(d, 60)) for s, d in zip(free, distances, strict=True)]
+            chosen.append(free[ranks.index(max(ranks))])
+    reason = "each word of the list is used once."
+    if absent:
+        reason += f" Not in the passage: {', '.join(absent)}."
+    return _suggested(chosen, count, reason)
+
+
+def _suggested(chosen: Sequence[Spot], count: int, reason: str) -> SuggestedBlanks:
+    gaps = tuple(Gap((span,)) for span in sorted(spot.span for spot in chosen))
+    is_short = len(gaps) < count
+    return SuggestedBlanks(gaps, f"Made {len(gaps)} of {count} blanks: {reason}" if is_short else "")
+
+
+def _spread(
+    text: str, scores: Mapping[Spot, float], count: int, taken: Sequence[Span]
+) -> list[Spot]:
+    """Greedily the best, each choice making its neighbours and other uses of its word less apt."""
+    words = words_of(text)
+    even_distance = len(words) / max(1, count + len(taken))
+    left, crowding = dict(scores), dict.fromkeys(scores, 0.0)
+
+    def occupy(span: Span) -> None:
+        for word in words_in(text, span):
+            index, is_small = words.index(word), word.text.lower() in FUNCTION_WORDS
+            for spot in list(left):
+                distance, is_same = abs(spot.index - index), spot.word.lemma == word.lemma
+                overlaps = spot.span[0] <= span[1] and span[0] <= spot.span[1]
+                if overlaps or distance < LEAST_DISTANCE or (is_same and not is_small):
+                    del left[spot]
+                else:
+                    left[spot] -= is_same
+                    crowding[spot] = max(crowding[spot], 1 - distance / even_distance)
+
+    for span in taken:
+        occupy(span)
+    chosen: list[Spot] = []
+    while left and len(chosen) < count:
+        chosen.append(max(left, key=lambda spot: left[spot] - CROWDING_COST * crowding[spot]))
+        occupy(chosen[-1].span)
+    return chosen
+
+
+def _key_odds(
+    text: str, spots: Sequence[Spot], taken: Sequence[Span], reader: Reader
+) -> dict[Spot, float]:
+    """The log-probability of each spot's main word, with all the spots hidden at once."""
+    spans = [*(spot.word.span for spot in spots), *taken]
+    items = items_of(Cloze(text, tuple(Gap((span,)) for span in spans)))
+    return {
+        spot: float(reader.option_scores(item.pieces, item.holes[0], spot.word.text).mean())
+        for spot, item in zip(spots, items, strict=False)
+    }
+
+
+def _is_echoed(text: str, spot: Spot) -> bool:
+    if spot.word.text.lower() in FUNCTION_WORDS:
+        return False
+    near = words_of(text)[max(0, spot.index - ECHO_REACH) : spot.index + ECHO_REACH + 1]
+    return sum(word.lemma == spot.word.lemma for word in near) > 1

@@ -1,0 +1,78 @@
+"""The places in a text that could be blanks, for each focus."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ml.cloze import Span
+from ml.distractors.verbs import verb_group_at
+from ml.interface import Focus
+from ml.language.classes import FUNCTION_WORDS, set_mates
+from ml.language.forms import lemmas_of
+from ml.language.tagging import Word, words_of
+from ml.language.vocabulary import is_usable
+from ml.text import for_models
+
+_LINKING_ADVERBS = frozenset(["therefore", *set_mates("therefore", "ADV")])
+_JOINERS = "-'’/_@&"
+
+
+@dataclass(frozen=True)
+class Spot:
+    span: Span
+    index: int  # of its main word among the text's words
+    word: Word
+
+
+def spots_in(text: str, focus: Focus) -> list[Spot]:
+    """No names or numbers, and nothing in the first sentence if there is a second."""
+    words = words_of(text)
+    spots = []
+    for index, word in enumerate(words):
+        is_opening = word.sentence == words[0].sentence != words[-1].sentence
+        if is_opening or not _is_ordinary(text, word) or not _suits(word, focus):
+            continue
+        start = word.span[0]
+        if focus == Focus.VERBS and word.pos == "VERB":
+            group = verb_group_at(words, index)
+            if all(_stands_alone(text, other) for other in group):
+                start = group[0].span[0]
+        spots.append(Spot((start, word.span[1]), index, word))
+    return spots
+
+
+def listed_spots(text: str, entry: str) -> Iterator[Spot]:
+    """Where a word or phrase of the teacher's list stands, in any of its forms."""
+    words, wanted = words_of(text), [word.text.lower() for word in words_of(entry.strip())]
+    for index in range(len(words) - len(wanted) + 1 if wanted else 0):
+        run = words[index : index + len(wanted)]
+        texts = [for_models(word.text).lower() for word in run]
+        if (wanted[0] == run[0].lemma or wanted[0] in lemmas_of(texts[0])) and texts[1:] == wanted[1:]:
+            yield Spot((run[0].span[0], run[-1].span[1]), index, run[0])
+
+
+def _is_ordinary(text: str, word: Word) -> bool:
+    is_plain = word.pos not in ("PROPN", "NUM", "INTJ", "X") and is_usable(word.text.lower())
+    return is_plain and not word.text[1:2].isupper() and _stands_alone(text, word)
+
+
+def _stands_alone(text: str, word: Word) -> bool:
+    start, end = word.span
+    around = (text[max(0, start - 1) : start], text[end : end + 1])
+    return not any(edge and (edge.isalnum() or edge in _JOINERS) for edge in around)
+
+
+def _suits(word: Word, focus: Focus) -> bool:
+    lower = word.text.lower()
+    is_closed = bool(set_mates(lower, word.pos))
+    match focus:
+        case Focus.VOCABULARY:
+            return word.pos in ("NOUN", "VERB", "ADJ", "ADV") and lower not in FUNCTION_WORDS
+        case Focus.VERBS:
+            return word.pos == "VERB" or (word.pos == "AUX" and not word.role.startswith("aux"))
+        case Focus.PREPOSITIONS:
+            return word.pos == "ADP" and is_closed
+        case Focus.CONNECTORS:
+            return (word.pos in ("CCONJ", "SCONJ") and is_closed) or lower in _LINKING_ADVERBS
+        case Focus.ARTICLES_AND_PRONOUNS:
+            return word.pos in ("DET", "PRON") and is_closed
+    return True
