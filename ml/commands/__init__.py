@@ -1,1 +1,1 @@
-"""The model commands of the command line."""
+"""The commands that need the models and no database."""
