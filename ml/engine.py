@@ -67,7 +67,8 @@ class ModelEngine:
     ) -> Iterator[tuple[int, Solution]]:
         items = items_of(cloze)
         questions = (
-            (Choice(items[gap], (cloze.key(gap), *others)), 0) for gap, others in distractors.items()
+            (Choice(items[gap], (cloze.key(gap), *others)), 0)
+            for gap, others in distractors.items()
         )
         return zip(distractors, self.solver.solve(questions), strict=True)
 

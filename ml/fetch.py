@@ -78,7 +78,9 @@ async def _install_tagger(destination: Path) -> None:
     from rattler.networking import Client
     from rattler.package_streaming import download_and_extract
 
-    [records] = await Gateway().query(["conda-forge"], ["noarch"], [TAGGER_PACKAGE], recursive=False)
+    [records] = await Gateway().query(
+        ["conda-forge"], ["noarch"], [TAGGER_PACKAGE], recursive=False
+    )
     record = next(record for record in records if (record.sha256 or b"").hex() == TAGGER_SHA256)
     await download_and_extract(Client(), record.url, destination, record.sha256)
 

@@ -57,7 +57,9 @@ def padded(
 
 
 class Network:
-    def __init__(self, model: Any, tokenizer: Any, batch_size: int, exact_layers: Sequence[int] = ()) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Any, batch_size: int, exact_layers: Sequence[int] = ()
+    ) -> None:
         self._exact_layers = exact_layers
         self._as_loaded = model.eval()
         self.tokenizer = tokenizer

@@ -18,7 +18,7 @@ MAX_OPTION_CHARACTERS = 120
 WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\ud800-\udfff\ufffe\uffff]")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
-_STRAIGHT = str.maketrans("‘’‚′“”„\u00a0\u3000；，", "''\'\'\"\"\"  ;,")
+_STRAIGHT = str.maketrans("‘’‚′“”„\u00a0\u3000；，", "''''\"\"\"  ;,")
 _GLOSS = re.compile(r"[(（][^()（）]{0,10}[\u3400-\u9fff][^()（）]{0,30}[)）]")
 _SENTENCE_START = re.compile(r"""(?:^|[.!?]["']?\s|\n)[\s"'(—–-]*$""")
 

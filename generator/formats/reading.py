@@ -7,6 +7,7 @@ from pathlib import PurePath
 from generator.formats import files, records
 from generator.formats.imported import Note, Reading, listed, quoted
 from generator.formats.vetting import vetted
+from ml.encodings import decode
 from ml.errors import InputError
 
 MAX_ARCHIVE_FILES = 10_000
@@ -26,7 +27,7 @@ def read_file(data: bytes, name: str, *, keep_keyless: bool = False) -> Reading:
 
 
 def _read_content(data: bytes, name: str) -> Reading:
-    text = files.decode(data)
+    text = decode(data)
     if records.looks_like_json(text):
         return records.read(text)
     raise InputError("This is not a JSON file.")

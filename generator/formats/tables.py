@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from generator.formats import files
+from ml.encodings import decode
 from ml.errors import InputError
 from ml.text import normalise
 
@@ -34,7 +35,7 @@ def read_table(data: bytes, name: str) -> list[list[str]]:
         raise InputError(
             f"{name} is an old Excel file or has a password. Save it as .xlsx or .csv without one."
         )
-    rows = _workbook_rows(data) if data.startswith(files.ZIP_MARK) else csv_rows(files.decode(data))
+    rows = _workbook_rows(data) if data.startswith(files.ZIP_MARK) else csv_rows(decode(data))
     if not rows:
         raise InputError(f"{name} has no rows.")
     return rows

@@ -40,7 +40,9 @@ def run(arguments: argparse.Namespace) -> int:
         blanks = blanks_for(
             engine,
             row.value,
-            Request(0, arguments.options - 1, (), (), Difficulty(arguments.difficulty), arguments.level),
+            Request(
+                0, arguments.options - 1, (), (), Difficulty(arguments.difficulty), arguments.level
+            ),
             check=not arguments.no_check,
         )
         report({"id": row.id, "blanks": blanks}, _readable(row.id, blanks), as_json=arguments.json)

@@ -1,6 +1,5 @@
 """Reading input files, and answering them row by row."""
 
-import codecs
 import json
 import sys
 from collections.abc import Callable, Iterator
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from ml.encodings import decode
 from ml.errors import InputError
 
 MAX_BYTES = 50_000_000

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from functools import lru_cache
-from os.path import commonprefix
 from statistics import fmean
 
 from ml.distractors.pool import Habits, Pool
@@ -48,7 +47,7 @@ def word_features(
             "level": level_of(word),
             "harder_word": max(0, level_of(word) - level_of(key)),
             "length_distance": min(6, abs(len(word) - len(key))),
-            "same_start": min(3, len(commonprefix([word, key]))),
+            "same_start": sum(word[:n] == key[:n] for n in (1, 2, 3)),
             "same_ending": float(_ending(word) == _ending(key)),
             "same_class": float((word in FUNCTION_WORDS) == (key in FUNCTION_WORDS)),
             "usual_pos": wordnet.pos_share(lemma, pos),

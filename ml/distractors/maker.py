@@ -69,10 +69,14 @@ class DistractorMaker:
         keys = [target.written for target in targets]
         options = [in_case_of(keys[0], option) for option in paired_options(keys)]
         alone = replace(search.request, count=2, keep=(), avoid=())
-        parts = [_Search(alone, t.item, t.written, self._for_one_blank(t, alone), []) for t in targets]
+        parts = [
+            _Search(alone, t.item, t.written, self._for_one_blank(t, alone), []) for t in targets
+        ]
         self._check(parts)
         wrong = [[one.text for one in part.chosen if ";" not in one.text] for part in parts]
-        return _as_ranked(screened([*options, *crossed_options(keys, wrong)], search.key, search.request))
+        return _as_ranked(
+            screened([*options, *crossed_options(keys, wrong)], search.key, search.request)
+        )
 
     def _for_one_blank(self, target: Target, request: Request) -> list[Rated]:
         if not target.words:
@@ -117,7 +121,9 @@ class DistractorMaker:
     ) -> list[Rated]:
         evidence = self.solver.evidence
         sentence = evidence.sentence(target.item)
-        fits = evidence.models.infiller.scores([(sentence, target.item.parts(r.text)) for r in rated])
+        fits = evidence.models.infiller.scores(
+            [(sentence, target.item.parts(r.text)) for r in rated]
+        )
         order = sorted(range(len(rated)), key=fits.__getitem__)
         return _as_ranked([rated[n].text for n in order[:: -1 if difficulty == "harder" else 1]])
 

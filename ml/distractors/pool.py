@@ -80,7 +80,7 @@ def pool_for(
         "sibling": _in_key_form(target, wordnet.siblings(target.lemma, pos)[:SIBLINGS]),
         "form": {f[0]: 1.0 for f in inflections(target.lemma, pos).values()} if pos else {},
     }
-    alike = {word: 1 / 8 for word in [w for w in neighbours if _may_stand(target, w)][:8]}
+    alike = dict.fromkeys([w for w in neighbours if _may_stand(target, w)][:8], 1 / 8)
     for name, habit in habits.items():
         direct = habit.direct(target.key)
         total = sum(direct.values()) + 3

@@ -8,7 +8,7 @@ from ml.text import for_models
 
 
 def screened(options: Iterable[str], key: str, request: Request) -> list[str]:
-    """Without the key, repeats, what the teacher has or turned down, and words unfit or too hard."""
+    """Without the key, repeats, what is kept or turned down, and rude or too hard words."""
     seen = {_folded(text) for text in (key, *request.keep, *request.avoid)}
     kept = []
     for option in options:

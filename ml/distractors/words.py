@@ -10,7 +10,7 @@ from ml.distractors.target import Target
 from ml.scorer import Features, Scorer
 from ml.solver.evidence import Evidence
 
-RANKER_FILE = "ranker.json"
+RANKER_FILE = "ranker.json.gz"
 # The open profile's selector is these rules: a common word of the key's kind, which suits the
 # sentence's grammar and topic without coming close to the key.
 RULES = Scorer(

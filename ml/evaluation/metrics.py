@@ -26,7 +26,7 @@ def ranking_scores(candidates: Sequence[str], references: Sequence[str]) -> dict
 
 
 def percentage(values: Sequence[float], groups: Sequence[str] | None = None) -> dict[str, float]:
-    """The mean with its 95% interval. Values of one group, such as a passage, are drawn together."""
+    """The mean with its 95% interval. A group, such as a passage, is drawn whole."""
     _, group = np.unique(groups or range(len(values)), return_inverse=True)
     sums, sizes = np.bincount(group, weights=np.array(values, dtype=float)), np.bincount(group)
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))

@@ -30,6 +30,10 @@ class LabelledQuestion:
     question: Question
     category: str
 
+    @property
+    def key(self) -> int:
+        return self.question.key or 0
+
 
 def read_questions(
     data: Path, name: str, part: str, per_category: int | None = None

@@ -9,7 +9,9 @@ from ml.language import wordnet
 
 BASE_TAGS = {"NOUN": "NN", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
 _SAME_FORM = {"VBP": "VB", "NNP": "NN", "NNPS": "NNS"}
-_VOWEL_SOUND = re.compile(r"hour|honest|hono|heir|8|1[18]\b|(?!uni[^mnd]|u[bkrst][aeiou]|eu|one\b|once)[aeiou]")
+_VOWEL_SOUND = re.compile(
+    r"hour|honest|hono|heir|8|1[18]\b|(?!uni[^mnd]|u[bkrst][aeiou]|eu|one\b|once)[aeiou]"
+)
 
 
 def plain_tag(tag: str) -> str:

@@ -14,16 +14,30 @@ from ml.language.forms import lemmas_of, readings
 
 # On the borrowed lists for a rare or slang sense only.
 _HARMLESS = frozenset(
-    ["fat", "kill", "oral", "organ", "pot", "slope", "strip", "stroke", "facial", "thrust", "weed", "taco", "throwaway"]
+    [
+        "fat",
+        "kill",
+        "oral",
+        "organ",
+        "pot",
+        "slope",
+        "strip",
+        "stroke",
+        "facial",
+        "thrust",
+        "weed",
+        "taco",
+        "throwaway",
+    ]
 )
 _ALSO_OFFENSIVE = frozenset(
     ["idiot", "idiotic", "dumb", "cripple", "sexy", "suicide", "prostitute", "lesbian", "gypsy"]
 )
 # Capitalised more often than not, and still ordinary words.
-_NOT_NAMES = frozenset(
-    "additionally advertisement apple avenue baker barber berry brook buffalo fox gulf highland knight "
-    "lake lastly observatory prince swan symphony turkey united villa".split()
-)  # fmt: skip
+_NOT_NAMES = frozenset([
+    "additionally", "advertisement", "apple", "avenue", "baker", "barber", "berry", "buffalo",
+    "fox", "knight", "lake", "lastly", "observatory", "prince", "swan", "symphony", "united",
+])  # fmt: skip
 _FRAGMENTS = frozenset(["don", "haven", "non", "pre", "sub", "anti", "semi", "tri", "ing", "etc"])
 _SHORT_WORDS = frozenset(["go", "ox", "oh", "ok"])
 _RAREST_ZIPF = 2.0

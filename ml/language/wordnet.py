@@ -58,7 +58,9 @@ def siblings(lemma: str, pos: str) -> list[str]:
     own = senses(lemma, pos)
     parents = [parent for sense in own[:USUAL_SENSES] for parent in _table()["synsets"][sense][1]]
     others = (child for parent in parents for child in _children()[parent] if child not in own)
-    return list(dict.fromkeys(word for child in others for word in _table()["synsets"][child][0][:1]))
+    return list(
+        dict.fromkeys(word for child in others for word in _table()["synsets"][child][0][:1])
+    )
 
 
 @cache

@@ -1,7 +1,6 @@
 """A left-to-right language model: the best judge of phrases, where masked models are weak."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
 
 from transformers import AutoModelForCausalLM
 
@@ -34,7 +33,7 @@ class SentenceModel:
         for parts in options:
             ids = self.network.ids(filled(pieces, parts) or ".")
             # The last token before the hole may merge with the option, so it is always scored.
-            shared = len(commonprefix([before[:-1], ids[:-1]]))
+            shared = max(0, min(len(before), len(ids)) - 1)
             first = max(0, shared - MAX_TOKENS)
             tree.add([start, *ids[first : shared + MAX_TOKENS]], 1 + shared - first)
         return tree

@@ -54,7 +54,9 @@ def blanks_from_list(
             absent.append(entry)
         elif free and len(chosen) < count:
             distances = [min((abs(s.span[0] - a) for a, _ in used), default=0) for s in free]
-            ranks = [(s.word.sentence > 0, min(d, 60)) for s, d in zip(free, distances, strict=True)]
+            ranks = [
+                (s.word.sentence > 0, min(d, 60)) for s, d in zip(free, distances, strict=True)
+            ]
             chosen.append(free[ranks.index(max(ranks))])
     reason = "each word of the list is used once."
     if absent:
@@ -65,7 +67,9 @@ def blanks_from_list(
 def _suggested(chosen: Sequence[Spot], count: int, reason: str) -> SuggestedBlanks:
     gaps = tuple(Gap((span,)) for span in sorted(spot.span for spot in chosen))
     is_short = len(gaps) < count
-    return SuggestedBlanks(gaps, f"Made {len(gaps)} of {count} blanks: {reason}" if is_short else "")
+    return SuggestedBlanks(
+        gaps, f"Made {len(gaps)} of {count} blanks: {reason}" if is_short else ""
+    )
 
 
 def _spread(

@@ -53,7 +53,9 @@ def train_classifier(
         (encode_sentence(tokenizer, right), encode_sentence(tokenizer, wrong))
         for right, wrong in _sentence_pairs(cloth, made_up, recipe)
     ]
-    batches = length_sorted_batches(pairs, recipe.batch_size, lambda p: len(p[0]), random.Random(recipe.seed))
+    batches = length_sorted_batches(
+        pairs, recipe.batch_size, lambda p: len(p[0]), random.Random(recipe.seed)
+    )
 
     def loss_at(step: int) -> torch.Tensor:
         rows = [ids for pair in batches[step] for ids in pair]
@@ -75,7 +77,9 @@ def train_classifier(
     )
     save_adapter(model.bart, output, recipe.backbone)
     save_file(model.head.half().state_dict(), output / HEAD_FILE)
-    write_json(output / "recipe.json", {**asdict(recipe), "steps_done": done, "steps": len(batches)})
+    write_json(
+        output / "recipe.json", {**asdict(recipe), "steps_done": done, "steps": len(batches)}
+    )
     return done == len(batches)
 
 
@@ -92,5 +96,7 @@ def _sentence_pairs(
     for passage in chance.choices(cloth, k=recipe.pairs - len(pairs)):
         index = chance.randrange(len(passage.distractors))
         stem = stem_of(passage.cloze.text, passage.cloze.gaps[index].spans[0], REACH)
-        pairs.append((stem.filled(stem.key), stem.filled(chance.choice(passage.distractors[index]))))
+        pairs.append(
+            (stem.filled(stem.key), stem.filled(chance.choice(passage.distractors[index])))
+        )
     return chance.sample(pairs, len(pairs))

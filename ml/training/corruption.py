@@ -76,10 +76,9 @@ def _grammar_changes(text: str, words: Sequence[Word], chance: random.Random) ->
         elif word.pos in _CLOSED_POS:
             wrong = list(set_mates(word.text.lower(), word.pos))
         elif word.pos == "DET" and len(run := words[index : index + 3]) == 3:
-            if all(other.text.isalpha() for other in run):
-                span = (word.span[0], run[-1].span[1])
-                orders = ((1, 0, 2), (0, 2, 1), (2, 1, 0))
-                wrong = [" ".join(run[n].text.lower() for n in order) for order in orders]
+            span = (word.span[0], run[-1].span[1])
+            orders = ((1, 0, 2), (0, 2, 1), (2, 1, 0))
+            wrong = [" ".join(run[n].text.lower() for n in order) for order in orders]
         key = text[slice(*span)]
         wrong = [in_case_of(key, w) for w in dict.fromkeys(wrong) if w != key.lower()]
         if len(wrong) >= 3 and key.replace(" ", "").isalpha():

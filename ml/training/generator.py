@@ -81,7 +81,9 @@ def train_generator(
     else:
         model.save_pretrained(output)
         tokenizer.save_pretrained(output)
-    write_json(output / "recipe.json", {**asdict(recipe), "steps_done": done, "steps": len(batches)})
+    write_json(
+        output / "recipe.json", {**asdict(recipe), "steps_done": done, "steps": len(batches)}
+    )
     return done == len(batches)
 
 

@@ -57,7 +57,9 @@ def build_lexicon(wordnet: Path, output: Path) -> None:
         "slurs": sorted(
             entry[:-2]
             for entry, found in senses.items()
-            if any(OFFENSIVE_DOMAINS & set(synsets[t].words) for t in synsets[found[0]].targets(";u"))
+            if any(
+                OFFENSIVE_DOMAINS & set(synsets[t].words) for t in synsets[found[0]].targets(";u")
+            )
             and uses[entry] < 3
         ),
     }

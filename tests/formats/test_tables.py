@@ -9,6 +9,7 @@ import pytest
 from generator.formats import files
 from generator.formats.tables import read_table, write_csv, write_xlsx
 from generator.transfer.downloads import download
+from ml.encodings import decode
 from ml.errors import InputError
 
 ROWS = [["name", "id"], ["陳怡君", "007"], ["=1+1", "a<b"], ["-ing", "'=x"], ['a,"b";', "c\nd"]]
@@ -30,7 +31,7 @@ ROWS = [["name", "id"], ["陳怡君", "007"], ["=1+1", "a<b"], ["-ing", "'=x"], 
     ],
 )
 def test_text_is_decoded(text, encoding):
-    assert files.decode(text.encode(encoding)) == text
+    assert decode(text.encode(encoding)) == text
 
 
 def test_both_kinds_of_table_round_trip():

@@ -1,0 +1,129 @@
+"""What each part is trained on: one function per part of the ``train`` command.
+
+Those that work in stages return whether they have finished.
+"""
+
+import hashlib
+from argparse import Namespace
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from ml.associations import learn_associations, save_associations
+from ml.cdgp.stems import MAX_TOKENS
+from ml.datasets import READERS, hold_out, read_cloth
+from ml.distractors.words import RANKER_FILE
+from ml.evaluation.second_answers import own_sentences, planted_in
+from ml.evaluation.sets import read_questions
+from ml.memory import Memory
+from ml.models import Models
+from ml.seen import record_training_texts
+from ml.solver.evidence import Choice, Evidence
+from ml.solver.items import item_of
+from ml.storage import write_json
+from ml.training import classifier as classifier_training
+from ml.training import generator as generator_training
+from ml.training.blanks import learn_appeal
+from ml.training.calibration import calibrate, choices_in
+from ml.training.corruption import open_texts, passage_questions, sentence_questions
+from ml.training.lexicon import build_lexicon
+from ml.training.ranker import learn_ranker
+from ml.training.vectors import train_vectors
+
+# Sized to run in minutes on two cores. More of each helps a little.
+CALIBRATION_PASSAGES = 32
+CALIBRATION_QUESTIONS = {"zhongkao": 130, "toeic": 90}  # per category
+RANKER_PASSAGES = 160
+FALSE_ALARMS = {"default": 0.11, "open": 0.04}  # the open profile's sentences are the easier
+
+
+def lexicon(arguments: Namespace) -> None:
+    build_lexicon(arguments.wordnet, arguments.output)
+
+
+def vectors(arguments: Namespace) -> None:
+    passages = READERS[arguments.dataset](arguments.data, "train")
+    train_vectors([passage.cloze.text for passage in passages], arguments.output)
+
+
+def associations(arguments: Namespace) -> None:
+    sets = {name: read(arguments.data, "train") for name, read in READERS.items()}
+    save_associations({name: learn_associations(s) for name, s in sets.items()}, arguments.output)
+    record_training_texts((passage.cloze.text for passage in sets["cloth"]), arguments.output)
+
+
+def generator(arguments: Namespace) -> bool:
+    recipe = generator_training.Recipe(arguments.backbone, not arguments.naive, seed=arguments.seed)
+    passages = hold_out(READERS[arguments.dataset](arguments.data, "train"))[0]
+    if arguments.full:
+        rows = 3 * sum(len(passage.distractors) for passage in passages)
+        recipe = replace(
+            recipe, rank=0, reach=MAX_TOKENS // 2, smoothing=0.0, rows=rows, batch_size=64,
+            learning_rate=1e-4,
+        )  # fmt: skip
+    # Smoothing draws on all questions with the same key, which a naive generator is not shown.
+    recipe = replace(recipe, smoothing=0.0) if arguments.naive else recipe
+    recipe = replace(recipe, rows=arguments.rows or recipe.rows)
+    return generator_training.train_generator(
+        passages,
+        recipe,
+        output=arguments.output / "generator",
+        checkpoint=_checkpoint(arguments, recipe),
+        max_minutes=arguments.max_minutes,
+    )
+
+
+def classifier(arguments: Namespace) -> bool:
+    recipe = classifier_training.Recipe(seed=arguments.seed)
+    recipe = replace(recipe, pairs=arguments.rows or recipe.pairs)
+    return classifier_training.train_classifier(
+        read_cloth(arguments.data, "train"),
+        list(sentence_questions(open_texts(arguments.data), arguments.seed)),
+        recipe,
+        output=arguments.output / "classifier",
+        checkpoint=_checkpoint(arguments, recipe),
+        max_minutes=arguments.max_minutes,
+    )
+
+
+def solver(arguments: Namespace) -> None:
+    is_open = arguments.profile == "open"
+    evidence = Evidence(_models(arguments), use_classifier=not is_open)
+    planted = list(own_sentences())
+    sound = [one.passage for one in planted]
+    if is_open:
+        texts = open_texts(arguments.data)
+        made_up = [*passage_questions(texts[:12]), *list(sentence_questions(texts[12:40]))[:200]]
+        questions = choices_in([*sound, *made_up])
+    else:
+        high_school = [p for p in read_cloth(arguments.data, "valid") if p.id.startswith("high")]
+        passages = high_school[:CALIBRATION_PASSAGES]
+        questions = choices_in(passages) + [
+            (Choice(item_of(one.question), one.question.options), one.key)
+            for name, limit in CALIBRATION_QUESTIONS.items()
+            for one in read_questions(arguments.data, name, "choose", limit)
+        ]
+        planted += planted_in(passages, "valid")
+        sound += passages
+    calibration = calibrate(evidence, questions, sound, planted, FALSE_ALARMS[arguments.profile])
+    calibration.save(arguments.output / "open" if is_open else arguments.output)
+
+
+def ranker(arguments: Namespace) -> None:
+    sets = {name: read(arguments.data, "train") for name, read in READERS.items()}
+    scorer = learn_ranker(sets, _models(arguments), RANKER_PASSAGES)
+    write_json(arguments.output / RANKER_FILE, asdict(scorer))
+
+
+def blanks(arguments: Namespace) -> None:
+    learn_appeal(read_cloth(arguments.data, "train")).save(arguments.output)
+
+
+def _models(arguments: Namespace) -> Models:
+    Memory.keep_on_disk(arguments.work / "results.db")
+    return Models(arguments.output)
+
+
+def _checkpoint(arguments: Namespace, recipe: object) -> Path:
+    """Named after the settings, so that several runs can share the work folder."""
+    settings = hashlib.sha256(repr((recipe, arguments.dataset)).encode()).hexdigest()[:8]
+    return arguments.work / f"{arguments.part}-{settings}.pt"
