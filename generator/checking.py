@@ -38,6 +38,17 @@ def current_job(sheet: Sheet) -> Job | None:
     return recent[0] if is_needed and recent and recent[0].state == Job.State.FAILED else None
 
 
+def is_long(job: Job, sheet: Sheet) -> bool:
+    """Whether it is choosing blanks, or generating for more than one."""
+    if sheet.passage.blanks_wanted or len(sheet.awaiting_distractors) > 1:
+        return True
+    return job.total > 1 and job.handler != _handler("check")
+
+
+def _handler(stage: str) -> str:
+    return f"generator.tasks.{stage}"
+
+
 def _priority(items: list[Item]) -> Job.Priority:
     return Job.Priority.EDIT if len(items) <= _FEW else Job.Priority.PASSAGE
 
@@ -45,7 +56,7 @@ def _priority(items: list[Item]) -> Job.Priority:
 def _enqueue(passage: Passage, stage: str, priority: Job.Priority) -> Job:
     return enqueue(
         passage.owner,
-        handler=f"generator.tasks.{stage}",
+        handler=_handler(stage),
         subject=passage.subject,
         arguments={"passage": passage.pk},
         priority=priority,

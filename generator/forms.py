@@ -12,7 +12,7 @@ from generator.models import Passage
 from generator.pasting import read_pasted
 from generator.sheet import Sheet
 from generator.storage import create_passage
-from generator.suggestions import ask_for_blanks, usual_count
+from generator.suggestions import ask_for_blanks
 from ml.errors import InputError
 from ml.interface import Focus
 from ml.text import MAX_BLANKS
@@ -51,7 +51,7 @@ class SuggestForm(forms.Form):
     def ask_for_blanks(self, passage: Passage, *, then_generate: bool) -> None:
         ask_for_blanks(
             passage,
-            self.cleaned_data["count"] or usual_count(passage.text),
+            self.cleaned_data["count"],
             Focus(self.cleaned_data["focus"] or Focus.MIXED),
             self.cleaned_data["words"],
             then_generate=then_generate,
@@ -68,7 +68,7 @@ class PasteForm(SuggestForm):
     text = CleanText(
         label="Passage",
         required=False,
-        widget=forms.Textarea({"rows": 11, "placeholder": "Paste or type an English text"}),
+        widget=forms.Textarea({"rows": 8, "placeholder": "Paste or type an English text"}),
     )
     title = CleanText(label="Title (optional)", required=False, max_length=MAX_TITLE)
     option_count = _setting_field("option_count")

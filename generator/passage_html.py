@@ -20,9 +20,11 @@ def passage_html(sheet: Sheet) -> SafeString:
         pieces += _words(text, position, start)
         pieces.append(
             f'<span class="blank" id="b{start}" data-blank="{item.blank.pk}">'
-            f'<a class="number" href="#blank-{item.blank.pk}" tabindex="-1" draggable="false" '
+            # The number follows the word, which so stays under the pointer for a second click.
+            f'{_word(text, start, end)}<a class="number" href="#blank-{item.blank.pk}" '
+            'tabindex="-1" draggable="false" '
             f'data-number="{item.number}" aria-label="Go to question {item.number}"></a>'
-            f"{_word(text, start, end)}</span>"
+            "</span>"
         )
         position = end
     pieces += _words(text, position, len(text))

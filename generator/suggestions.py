@@ -15,13 +15,13 @@ _WORDS_PER_BLANK = 18
 _MAX_WORD_LIST = 10_000
 
 
-def usual_count(text: str) -> int:
+def _usual_count(text: str) -> int:
     return min(20, max(3, round(len(WORD.findall(text)) / _WORDS_PER_BLANK)))
 
 
 def ask_for_blanks(
     passage: Passage,
-    count: int,
+    count: int | None,
     focus: Focus = Focus.MIXED,
     word_list: str = "",
     *,
@@ -35,6 +35,8 @@ def ask_for_blanks(
     if focus == Focus.WORD_LIST and not words:
         raise InputError("Your word list is empty. Type the words, with commas between them.")
     room = MAX_BLANKS - passage.blanks.count()
+    usual = len(set(words)) if focus == Focus.WORD_LIST else _usual_count(passage.text)
+    count = count or max(1, min(usual, room))
     if count > room:
         raise InputError(f"A passage may have {MAX_BLANKS} blanks: there is room for {room} more.")
     passage.blanks_wanted = {

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from ml.cloze import NO_WORD, PART_SEPARATOR
 from ml.errors import InputError
@@ -19,7 +20,7 @@ MAX_STEM_CHARACTERS = 1500
 _BLANK_SIGNS = [
     re.compile(pattern)
     for pattern in (
-        r"_+ ?\(?\d{1,3}\)? ?_+|(?:\(\d{1,3}\) ?)?_+(?: _+)*",
+        r"_+ ?\(?\d{1,3}\)? ?_+|_+(?: _+)*",
         r"\( *\)|\[ *\]|-{3,}|[—–]{2,}|▲|\(blank\)|\[blank\]",
         r"\.{4,}|(?:\. ){3,}\.",
         r"\.{3}",
@@ -27,11 +28,13 @@ _BLANK_SIGNS = [
     )
 ]
 _NUMBER = r"(?:\( *\) *)?(?:(?:Q|Question ?)?\d{1,3} ?[.):、](?!\d)|\(\d{1,3}\)(?! ?_))"
-_NEXT_QUESTION = re.compile(rf"\n\s*\n|\n(?= *{_NUMBER})|\n(?=[^\n]*__)")
-_KEY_LINE = re.compile(r"^\W*(?:answer|key|答案)\W*[A-E]\W*$", re.IGNORECASE | re.MULTILINE)
-_GLOSS = re.compile(r"\([^()a-zA-Z]*[\u4e00-\u9fff][^()a-zA-Z]*\)")
+_NEXT_QUESTION = re.compile(rf"\n\n|\n(?={_NUMBER})|\n(?=[^\n]*__)")
+_KEY_LINE = re.compile(r"\W*(?:answer|key|答案)\W*[A-E]\W*", re.IGNORECASE)
+_GLOSS = re.compile(r"\([^()a-zA-Z\u4e00-\u9fff]*[\u4e00-\u9fff][^()a-zA-Z]*\)")
 _PART_SIGNS = [re.compile(sign) for sign in (";", r"\.(?: ?\.)+", ",", r" [-–—/] |[–—]", r"\s+")]
 _NOTHING = {"", "/", "\\", "-", "–", "—", "×", "ø", "∅", "不填", "no article", "(no article)"}
+# Along rows, or down two columns.
+_ORDERS = ("ABCDEF", "abcdef", "ACBD", "acbd")
 # How an option's letter is printed, surest first.
 _LABEL_STYLES = (r"(?<![\w(\[])[(\[]?{}(?: ?[)\]、:]|\.)\.?", r"(?<!\S){}(?=\s)")
 
@@ -50,10 +53,12 @@ def read_questions(text: str) -> list[Printed]:
         raise InputError("Paste a question first: a sentence with a blank, then its options.")
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"That is too long: the limit is {MAX_CHARACTERS:,} characters.")
-    plain = _KEY_LINE.sub("", unicodedata.normalize("NFKC", text))
-    questions = [_read(stem, options) for stem, options in _split(plain.strip())]
+    lines = (line.strip() for line in unicodedata.normalize("NFKC", text).splitlines())
+    plain = "\n".join(line for line in lines if not _KEY_LINE.fullmatch(line))
+    pieces = islice(_split(re.sub(r"\n{3,}", "\n\n", plain).strip()), MAX_QUESTIONS + 1)
+    questions = [_read(stem, options) for stem, options in pieces]
     if len(questions) > MAX_QUESTIONS:
-        raise InputError(f"That is {len(questions)} questions: the limit is {MAX_QUESTIONS}.")
+        raise InputError(f"That is too many questions: the limit is {MAX_QUESTIONS} at a time.")
     if not questions:
         raise InputError("There is a key here, but no question.")
     if all(question.problem for question in questions):
@@ -70,28 +75,32 @@ def _split(text: str) -> Iterator[tuple[str, list[str]]]:
             return
         end = _end_of_options(text, labels[-1].end())
         stops = [*(label.start() for label in labels[1:]), end]
-        options = [text[label.end() : stop] for label, stop in zip(labels, stops, strict=True)]
-        yield text[: labels[0].start()], options
+        options = {
+            label["letter"]: text[label.end() : stop]
+            for label, stop in zip(labels, stops, strict=True)
+        }
+        yield text[: labels[0].start()], [options[letter] for letter in sorted(options)]
         text = text[end:].strip()
 
 
 def _labels(text: str) -> list[re.Match[str]]:
-    """The letters of the first question's options. Two alone may be a dialogue's speakers."""
+    """The letters of the first question's options."""
     for style in _LABEL_STYLES:
-        runs = [_run(text, style, letters) for letters in (LETTERS + "F", LETTERS.lower() + "f")]
+        runs = [_run(text, style, letters) for letters in _ORDERS]
         if any(runs):
-            return min(filter(None, runs), key=lambda run: run[0].start())
+            return min(filter(None, runs), key=lambda run: run[2].start())
     return []
 
 
 def _run(text: str, style: str, letters: str) -> list[re.Match[str]]:
-    patterns = [re.compile(style.format(letter)) for letter in letters]
+    patterns = [re.compile(style.format(f"(?P<letter>{letter})")) for letter in letters]
     for third in patterns[2].finditer(text):
         run = [third]
         for pattern in (patterns[1], patterns[0]):
             reach = max(0, run[0].start() - 4 * MAX_OPTION_CHARACTERS)
             run[:0] = list(pattern.finditer(text, reach, run[0].start()))[-1:]
-        if len(run) < 3:
+        # With no sentence before them, the letters are a dialogue's speakers.
+        if len(run) < 3 or not re.search("[a-zA-Z_]", text[: run[0].start()]):
             continue
         for pattern in patterns[3:]:
             label = pattern.search(text, run[-1].end())
@@ -130,7 +139,7 @@ def _read(printed_stem: str, printed_options: list[str]) -> Printed:
         problem = "A question needs three to five options, lettered like A. one  B. two  C. three."
     elif not blanks:
         problem = "No blank was found in the sentence. Show it as ___."
-    elif not looks_english(" ".join([stem, *options])):
+    elif not (looks_english(stem) or looks_english(" ".join([stem, *options]))):
         problem = "This question does not look like English, the only language the models know."
     for letter, option, each in zip(LETTERS, options, parts, strict=False):
         if not problem and not option:
@@ -150,7 +159,8 @@ def _stem(printed: str) -> str:
     # An empty bracket after the full stop is where a student writes the letter.
     stem = re.sub(r"(?<=[.?!]) *\( *\)\Z", "", stem)
     sign = next((sign for sign in _BLANK_SIGNS if sign.search(stem)), _BLANK_SIGNS[0])
-    stem = re.sub(r"(?<=[^\W_])___", " ___", sign.sub(BLANK, stem))
+    stem = re.sub(r"\(\d{1,3}\) ?___", BLANK, sign.sub(BLANK, stem))
+    stem = re.sub(r"(?<=[^\W_])___", " ___", stem)
     return _one_line(re.sub(r"___(?=[^\W_])", "___ ", stem))
 
 

@@ -12,6 +12,7 @@ def _words(text: str) -> frozenset[str]:
 
 _SILENT_H = re.compile(r"hour|hono|honest|heir")
 _SOUNDED_AS_CONSONANT = re.compile(r"eu|ewe|one\b|once|uni(?![mnd])|unan|u[bkrst][aeiou]|ukr")
+_LOOKS_PLURAL = re.compile(r"[^sui]s$")
 _SINGULAR_CUES = _words("a an another each every")
 _PLURAL_CUES = _words("these those many several few various two three four five six ten")
 _SINGULAR_VERBS = _words("is was has does")
@@ -31,6 +32,7 @@ _FUNCTION_WORDS = _words(
     "these those such both each every another many much might must shall should may does did "
     "being him down off too very here"
 )
+_EVERYDAY_WORDS = _words("people time way get go know make see think want need work")
 _SUBJECT_START = re.compile(
     r"(?:^|[.!?,;:\"“]\s*|\b(?:and|but|because|that|when|if) )"
     r"(?:(?:the|my|your|his|her|our|their) )?$"
@@ -62,10 +64,12 @@ def disagreeing_word(before: str, key: str, distractor: str, after: str) -> str 
     key, distractor, before = key.lower(), distractor.lower(), before.lower()
     if not (key.isalpha() and distractor.isalpha()) or _are_forms_of_one_word(key, distractor):
         return None  # choosing between forms is the point of such a question
-    if not (is_content_word(key) and is_content_word(distractor)):
+    if not all(word in _EVERYDAY_WORDS or is_content_word(word) for word in (key, distractor)):
         return None
     if {key, distractor} & _EITHER_NUMBER or _ends_in_s(key) == _ends_in_s(distractor):
         return None
+    if any(_LOOKS_PLURAL.search(word) and not _ends_in_s(word) for word in (key, distractor)):
+        return None  # such as "sunglasses", whose singular is too rare to look up
     previous = match[1] if (match := re.search(r"\b([a-z]+) $", before)) else ""
     following = match[1] if (match := re.match(r" ([a-z]+)\b", after)) else ""
     if _ends_in_s(key):
@@ -83,7 +87,7 @@ def _ends_in_s(word: str) -> bool:
     """Is a plural noun, or a verb in the third person."""
     if word in _IRREGULAR_PLURALS:
         return True
-    if not word.endswith("s") or word.endswith(("ss", "us", "is")):
+    if not _LOOKS_PLURAL.search(word):
         return False
     stems = {word[:-1], word.removesuffix("es"), re.sub("ies$", "y", word)} - {word}
     stems |= {word[:-3] + ending for ending in ("f", "fe") if word.endswith("ves")}

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from cloze_site.accounts.models import TeacherRequest
 from cloze_site.jobs.queue import worker_is_up
 from generator.cards import card_of, passage_settings
-from generator.checking import current_job, request_work
+from generator.checking import current_job, is_long, request_work
 from generator.editing import history
 from generator.editing.actions import EditForm
 from generator.editing.session import ChangedElsewhere
@@ -90,7 +90,9 @@ def _context(passage: Passage, shown: QueryDict, *, is_edited: bool = False) -> 
     text_digest = hashlib.sha256(layout.encode()).hexdigest()[:10]
     is_active = bool(job and job.is_active)
     is_stalled = is_active and not worker_is_up()
-    is_long = passage.blanks_wanted or len(sheet.awaiting_distractors) > 1
+    # A short job that is going well shows on its cards alone, so that the page keeps still.
+    if job and is_active and not (is_stalled or job.is_stranded or is_long(job, sheet)):
+        job = None
     return {
         "passage": passage,
         "text_digest": text_digest,
@@ -104,8 +106,7 @@ def _context(passage: Passage, shown: QueryDict, *, is_edited: bool = False) -> 
         "settings": passage_settings(sheet),
         "unusual_profile": "" if passage.profile == DEFAULT_PROFILE else passage.profile,
         "undo_step": history.last_step(passage),
-        # Work on one question shows on its card alone, so that the page keeps still.
-        "job": job if job and (is_long or is_stalled or job.is_stranded or not is_active) else None,
+        "job": job,
         "queue_problem": queue_problem,
         "poll_ms": 2000 if is_stalled or queue_problem else 500 if is_active else 0,
     }

@@ -94,7 +94,7 @@ function startEditingText() {
 async function stopEditingText() {
   await typing.flush();
   // A text that was refused stays open to be mended.
-  if (typing.has(byId("text"))) return byId("text").focus();
+  if (typing.has(byId("text"))) return byId("text").reportValidity();
   root.classList.remove("editing-text");
   byId("edit-text").focus();
 }
@@ -107,6 +107,8 @@ async function followLink(link) {
 root.addEventListener("click", (event) => {
   const control = event.target.closest("button, a");
   if (!control || control.getAttribute("aria-disabled") === "true") return;
+  // By a double click's second half, another button may have moved under the pointer.
+  if (event.detail > 1 && control.dataset.edit && control.id !== "undo") return;
   const { edit, name = "", option = "", panel, opens, closes } = control.dataset;
   const card = control.closest(".question");
   if (edit) {

@@ -3,8 +3,13 @@ import { randomName, recall, remember } from "./storage.js";
 
 const PAUSE_MS = { text: 1200, other: 600 };
 
+function showRefusal(field, reason) {
+  field.setCustomValidity(reason);
+  field.ariaInvalid = reason ? "true" : null;
+}
+
 export class Typing {
-  // By field id: {label, value, was, timer, sending}.
+  // What has been typed and not yet saved, by the id of its field.
   #drafts = new Map();
   // Drafts that lost their field, or that would overwrite another tab: the teacher decides.
   #rescued = [];
@@ -21,9 +26,8 @@ export class Typing {
     this.#stored = new Set(Object.keys(earlier));
     this.#rescue(Object.values(earlier));
     root.addEventListener("input", ({ target }) => target.dataset.typed && this.#typed(target));
-    root.addEventListener("focusin", ({ target }) => { this.valueAtFocus = target.value; });
     root.addEventListener("beforeinput", ({ target }) => {
-      if (target !== this.#active) this.valueAtFocus = target.value;
+      if (target !== this.#active) this.typedOver = target.value;
     });
     root.addEventListener("focusout", ({ target }) => {
       if (target !== this.#active || !document.hasFocus()) return;
@@ -67,7 +71,7 @@ export class Typing {
     if (lost.length) this.#rescue(lost);
     for (const field of this.root.querySelectorAll("[data-typed]")) {
       if (this.has(field)) continue;
-      field.removeAttribute("aria-invalid");
+      showRefusal(field, "");
       if (field !== this.#active && field.value !== field.defaultValue) field.value = field.defaultValue;
     }
   }
@@ -76,7 +80,7 @@ export class Typing {
     const { id, value } = field;
     const earlier = this.#drafts.get(id);
     clearTimeout(earlier?.timer);
-    const draft = { id, value, label: field.getAttribute("aria-label"), was: this.valueAtFocus ?? "" };
+    const draft = { id, value, label: field.getAttribute("aria-label"), was: this.typedOver ?? "" };
     draft.timer = setTimeout(() => this.#send(id, draft), PAUSE_MS[id] ?? PAUSE_MS.other);
     this.#active = field;
     this.#drafts.set(id, draft);
@@ -88,10 +92,10 @@ export class Typing {
     const field = document.getElementById(id);
     const fields = { action: field.dataset.typed, value: draft.value };
     Object.assign(fields, id === "text" ? { name: this.visit } : { was: draft.was });
-    draft.sending = this.save(field, fields).then(({ saved }) => {
+    draft.sending = this.save(field, fields).then(({ saved, message }) => {
       if (this.#drafts.get(id) !== draft) return;
       if (saved) this.#drafts.delete(id);
-      else field.setAttribute("aria-invalid", "true");
+      else showRefusal(field, message);
       draft.isRefused = !saved;
       this.#store();
       this.showSaved();

@@ -1,0 +1,100 @@
+import pytest
+from django.urls import reverse
+
+from cloze_site.jobs.running import run_pending
+from generator.models import Passage
+from generator.pasting import SAMPLE
+
+NEW = reverse("generator:new")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "is empty"),
+        (" \r\n\u200b… ", "is empty"),
+        ("Gestern regnete es sehr stark, deshalb blieben wir zu Hause.", "not look like English"),
+        ("昨天下了很大的雨，所以我们待在家里。", "not look like English"),
+        ("It is cold here today. " * 1001, "5,000 words"),
+        ("It is [[cold]]. " * 201, "201 blanks"),
+        (f"It is [[{'very ' * 30}cold]].", "blank is too long"),
+    ],
+    ids=["empty", "invisible", "German", "Chinese", "long", "many blanks", "long blank"],
+)
+def test_bad_text_is_refused_by_cause_and_kept(teacher_client, text, cause):
+    response = teacher_client.post(NEW, {"text": text, "title": "Mine", "make_test": ""})
+    page = response.content.decode()
+    assert cause in page
+    assert f"{text}</textarea>" in page
+    assert 'value="Mine"' in page
+    assert not Passage.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"count": 201}, "Ask for 1 to 200 blanks."),
+        ({"count": "ten"}, "Ask for 1 to 200 blanks."),
+        ({"focus": "word_list"}, "word list is empty"),
+        ({"title": "x" * 201}, "at most 200 characters"),
+        ({"profile": "other"}, "valid choice"),
+    ],
+)
+def test_bad_choices_store_nothing_and_keep_the_text(teacher_client, fields, cause):
+    page = teacher_client.post(NEW, {"text": "It is cold.", "make_test": "", **fields}).text
+    assert cause in page
+    assert "It is cold.</textarea>" in page
+    assert not Passage.objects.exists()
+
+
+def test_a_passage_at_the_limits_works(paste):
+    desk = paste(f"It was [[cold]] {'and it was very wet ' * 4}all day. " * 200, make_test="")
+    run_pending()
+    assert len(desk.passage.text.split()) == 5000
+    assert "Review: 200 of 200 ready" in desk.shows()
+
+
+def test_odd_characters_stay_text_and_move_no_blank(paste):
+    desk = paste(
+        "\ufeff“It’s 👨‍👩‍👧 a [MASK] or a <mask>,” he said.\r\n"
+        "<script>it</script> We <b>went</b> to the cafe\u0301 &amp; went home.\x00"
+    )
+    desk.click("went")
+    desk.click("home")
+    assert desk.generate().marked == (
+        "“It’s 👨‍👩‍👧 a \\[MASK] or a <mask>,” he said.\n"
+        "<script>it</script> We <b>[[went]]</b> to the café &amp; went [[home]]."
+    )
+    assert not [tag for tag in ("<script>", "<b>", "<mask>") if tag in desk.html()]
+    assert "We <b>went</b> to the café &amp; went home." in desk.shows()
+
+
+def test_only_whole_double_brackets_make_a_blank(paste):
+    desk = paste("You [[1:must]] go [now], so you [[1:can't]] stay until [[7:30]] or [[ later.")
+    assert [item.key for item in desk.items] == ["must; can't", "7:30"]
+    assert desk.passage.text == "You must go [now], so you can't stay until 7:30 or [[ later."
+
+
+def test_the_sample_is_one_click_away(teacher_client):
+    response = teacher_client.post(NEW, {"sample": ""}, follow=True)
+    assert response.context["passage"].text == SAMPLE.text
+
+
+def test_make_me_a_test_goes_from_paste_to_checked_draft(paste):
+    desk = paste(SAMPLE.text, make_test="", count=6, option_count=5)
+    assert run_pending() == 1
+    assert [len(each) for each in desk.distractors] == [4] * 6
+    assert "Checking" not in desk.shows()
+
+
+def test_make_me_a_test_adds_nothing_to_blanks_that_came_marked(paste):
+    desk = paste(make_test="")
+    run_pending()
+    assert [len(each) for each in desk.distractors] == [3, 3]
+
+
+def test_the_open_profile_carries_over_to_the_next_passage(paste):
+    paste(profile="cdgp")
+    assert paste().passage.profile == "default"
+    paste(profile="open")
+    assert paste().passage.profile == "open"

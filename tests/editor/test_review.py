@@ -1,0 +1,98 @@
+import pytest
+
+from cloze_site.jobs.running import run_pending
+from generator.review import review_list
+from generator.review.rules import Setting, find_faults
+from ml.markup import parse_markup
+from solver.models import Verdict
+
+
+def faults(marked, *distractors):
+    cloze = parse_markup(marked)
+    spans = cloze.gaps[0].spans
+    masked = cloze.replaced({span: "_" * (span[1] - span[0]) for span in spans})
+    setting = Setting(masked, spans, [cloze.text[start:end] for start, end in spans])
+    return [(fault.kind, fault.distractor) for fault in find_faults(setting, distractors)]
+
+
+@pytest.mark.parametrize(
+    ("marked", "distractors", "expected"),
+    [
+        ("She ate an [[apple]].", ["orange", "pear"], [("article", 1)]),
+        ("It took a [[day]].", ["hour", "university", "European"], [("article", 0), ("case", 2)]),
+        ("She ate a(n) [[apple]].", ["orange", "pear"], []),
+        ("Plan A [[failed]].", ["ended", "worked"], []),
+        ("The [[dogs]] are loud.", ["cats", "bird"], [("agreement", 1)]),
+        ("He [[likes]] tea.", ["make", "made"], [("agreement", 0)]),
+        ("He [[likes]] tea.", ["like", "liking"], []),
+        ("We met many [[people]].", ["children", "teacher"], [("agreement", 1)]),
+        ("Take these [[gloves]].", ["sunglasses", "hat"], [("agreement", 1)]),
+        ("[[The]] cat sat.", ["the", "A", "A"], [("repeat", 0), ("repeat", 2)]),
+        ("I [[can’t]] go.", ["can't", "won't"], [("repeat", 0)]),
+        ("[[However]], it rained.", ["therefore", "Besides"], [("case", 0)]),
+        ("We [[ran]] home.", ["got", "made our way slowly"], [("length", 1)]),
+        ("We [[made our way slowly]] home.", ["got", "ran"], [("length", None)]),
+        ("The [[garden]] was wet. I love the garden.", ["street"], [("key_elsewhere", None)]),
+        ("[[The]] lawn was wet. I love the garden.", ["A"], []),
+    ],
+)
+def test_faults_of_form(marked, distractors, expected):
+    assert faults(marked, *distractors) == expected
+
+
+def test_a_second_right_answer_is_named_and_replaced_alone(paste):
+    desk = paste("Please [[shut]] the door.").generate()
+    desk.type(1, 0, "open")
+    desk.type(1, 1, "close")
+    assert "Only the key fits" not in desk.shows()
+    run_pending()
+    assert desk.review == ["‘close’ also fits here."]
+    desk.send("replace", 1, slot=review_list(desk.passage)[0].slot)
+    run_pending()
+    assert desk.distractors == [["open", "washed", "carried"]]
+    assert "Only the key fits" in desk.shows()
+
+
+def test_a_replacement_breaks_no_rule_itself(paste):
+    desk = paste("She ate an [[apple]].").generate()
+    desk.send("replace", 1, slot=0)
+    assert desk.distractors[0][0] == "painted"
+    assert desk.items[0].open_slots == [0]
+
+
+def test_a_warning_can_be_overruled_but_only_for_those_words(paste):
+    desk = paste().generate()
+    desk.type(1, 0, "started")
+    run_pending()
+    desk.send("overrule", 1, name=review_list(desk.passage)[0].fingerprint)
+    assert desk.review == []
+    assert "Kept as you decided." in desk.shows()
+    desk.type(1, 1, "began")
+    assert "‘began’ is the key itself." in desk.review
+    desk.send("restore_warnings", 1)
+    run_pending()
+    assert "‘started’ also fits here." in desk.review
+
+
+@pytest.mark.parametrize(
+    ("status", "best", "words"),
+    [
+        ("key_doubtful", 2, "‘jumped’ seems to fit better than the key, ‘began’."),
+        ("key_doubtful", 0, "The key, ‘began’, does not seem to fit here."),
+        ("unsure", 0, "The solver is not sure that the passage rules out ‘jumped’."),
+    ],
+)
+def test_each_verdict_in_plain_words(paste, status, best, words):
+    desk = paste().generate()
+    Verdict.objects.update(status=status, best=best, probabilities=[0.4, 0.1, 0.4, 0.1])
+    assert desk.review[0] == words
+    assert words in desk.shows()
+
+
+def test_no_verdict_outlives_its_context(paste):
+    desk = paste().generate()
+    for edit in (lambda: desk.click("tea"), lambda: desk.send("text", value="The rain began.")):
+        assert "Only the key fits" in desk.shows()
+        edit()
+        assert "Only the key fits" not in desk.shows()
+        run_pending()
