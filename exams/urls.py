@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from exams.views import answers, joining, publishing, results, running, sitting, students
 
@@ -19,7 +19,7 @@ one_exam = [
     path("marks.xlsx", results.marks_xlsx, name="marks_xlsx"),
     path("attempts.csv", results.attempts_csv, name="attempts_csv"),
 ]
-for_teachers = [
+for_teachers: list[URLPattern | URLResolver] = [
     path("", running.exam_list, name="list"),
     path("new/", publishing.choose_passages, name="choose"),
     path("publish/", publishing.publish_exam, name="publish"),
