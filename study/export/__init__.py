@@ -1,0 +1,1 @@
+"""The one download: tables, their codebook, the design and the plots."""

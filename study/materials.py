@@ -1,0 +1,155 @@
+"""The drawn passages with their option sets, read in three queries."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from cloze_site.jobs.models import Job
+from exams.disguise import written_alike
+from exams.sheets import SheetPassage, SheetQuestion, cut
+from generator.drafts import Distractor, Draft, DraftBlank
+from generator.sheet import fold
+from study.models import Item, OptionSet, PoolPassage, Study
+
+
+@dataclass(frozen=True)
+class ArmSet:
+    stored: OptionSet
+    size: int
+
+    @property
+    def arm(self) -> str:
+        return self.stored.arm
+
+    @cached_property
+    def distractors(self) -> list[Distractor]:
+        return self.stored.candidates[: self.size]
+
+    @property
+    def texts(self) -> list[str]:
+        return [distractor.text for distractor in self.distractors]
+
+    @property
+    def runners_up(self) -> list[str]:
+        return [distractor.text for distractor in self.stored.candidates[self.size :]]
+
+    @property
+    def options(self) -> list[str]:
+        """The key, then the distractors, written as participants see them."""
+        item = self.stored.item
+        return written_alike(item.key, self.texts, len(item.spans))
+
+    def position_of(self, text: str) -> int:
+        """Among ``options``, so 0 for the key."""
+        return [fold(option) for option in (self.stored.item.key, *self.texts)].index(fold(text))
+
+    @property
+    def model_version(self) -> str:
+        return " ".join(sorted({d.model_version for d in self.distractors} - {""}))
+
+    @property
+    def is_awaited(self) -> bool:
+        return bool(self.stored.ticket)
+
+    @property
+    def is_short(self) -> bool:
+        """Fewer options than the other arms have would give this one away."""
+        return not self.is_awaited and len(self.distractors) < self.size
+
+
+@dataclass(frozen=True)
+class Overlap:
+    first: str
+    second: str
+    shared: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Blank:
+    item: Item
+    sets: Sequence[ArmSet]  # in the order of the study's arms
+
+    @property
+    def overlaps(self) -> list[Overlap]:
+        return [
+            Overlap(a.arm, b.arm, [text for text in a.texts if fold(text) in map(fold, b.texts)])
+            for a, b in combinations(self.sets, 2)
+        ]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    passage: PoolPassage
+    blanks: Sequence[Blank]
+
+    @property
+    def draft(self) -> Draft:
+        blanks = (DraftBlank(blank.item.spans, blank_id=blank.item.pk) for blank in self.blanks)
+        return Draft(self.passage.title, self.passage.text, tuple(blanks))
+
+    @property
+    def sheet(self) -> SheetPassage:
+        """With each key in its blank."""
+        questions = [
+            SheetQuestion(number, blank.item.spans, [blank.item.key], choice=0)
+            for number, blank in enumerate(self.blanks, 1)
+        ]
+        return cut(self.passage.title, self.passage.text, questions)
+
+    @property
+    def sets(self) -> list[ArmSet]:
+        return [arm_set for blank in self.blanks for arm_set in blank.sets]
+
+    @property
+    def awaited(self) -> int:
+        return sum(arm_set.is_awaited for arm_set in self.sets)
+
+    @property
+    def short(self) -> int:
+        return sum(arm_set.is_short for arm_set in self.sets)
+
+    @property
+    def shared(self) -> int:
+        return sum(len(overlap.shared) for blank in self.blanks for overlap in blank.overlaps)
+
+
+def materials_of(study: Study, **only: int) -> list[Drawn]:
+    passages = study.pool.exclude(number=None).filter(**only).order_by("number")
+    by_id = {passage.pk: passage for passage in passages}
+    items = Item.objects.filter(passage__in=list(by_id)).exclude(number=None)
+    sets = {(s.item_id, s.arm): s for s in OptionSet.objects.filter(item__in=items)}
+    blanks: dict[int, list[Blank]] = defaultdict(list)
+    for item in items.order_by("number"):
+        item.passage = by_id[item.passage_id]
+        own = [sets[item.pk, arm] for arm in study.arms]
+        for stored in own:
+            stored.item = item
+        blanks[item.passage_id].append(
+            Blank(item, [ArmSet(stored, study.distractor_count) for stored in own])
+        )
+    return [Drawn(passage, blanks[pk]) for pk, passage in by_id.items()]
+
+
+def why_not_ready(study: Study, materials: Sequence[Drawn]) -> str:
+    if not materials:
+        return "No passage has been drawn yet."
+    if len(materials) < study.passages_each:
+        return f"Each participant reads {study.passages_each} passages, but fewer were drawn."
+    if any(drawn.awaited for drawn in materials):
+        return "The distractors have not all been generated yet."
+    if short := [str(drawn.passage.number) for drawn in materials if drawn.short]:
+        return (
+            f"A blank has too few distractors in passage {', '.join(short)}. "
+            "Complete it or exclude it."
+        )
+    return ""
+
+
+def job_to_show(materials: Sequence[Drawn]) -> Job | None:
+    """Among the latest jobs of the passages that wait: a running one, else a failed one."""
+    waiting = [drawn.passage.subject for drawn in materials if drawn.awaited]
+    latest = {j.subject: j for j in Job.objects.filter(subject__in=waiting).order_by("created_at")}
+    order = [Job.State.RUNNING, Job.State.FAILED, Job.State.QUEUED, Job.State.DONE]
+    return min(latest.values(), key=lambda job: order.index(Job.State(job.state)), default=None)

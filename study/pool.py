@@ -1,0 +1,72 @@
+"""The passages that a study may draw from."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from generator.drafts import Draft, DraftBlank, Origin
+from generator.sheet import fold
+from ml.errors import InputError
+from study.drawing import draw, usable_blanks
+from study.models import PoolPassage, Study
+from study.record import note, preparing
+
+MAX_POOL = 10_000  # all of CLOTH fits
+
+
+@dataclass(frozen=True)
+class Added:
+    new: int
+    repeated: int
+    too_short: int  # of the new ones: too few usable blanks for the present design
+
+
+def add_to_pool(study: Study, drafts: Sequence[Draft], source: str) -> Added:
+    copies = {copy.fingerprint: copy for copy in (_copy(study, d) for d in reversed(drafts))}
+    with preparing(study):
+        present = set(study.pool.values_list("fingerprint", flat=True))
+        new = [copy for fingerprint, copy in copies.items() if fingerprint not in present]
+        if len(present) + len(new) > MAX_POOL:
+            raise InputError(f"A study can draw from at most {MAX_POOL:,} passages.")
+        if new:
+            PoolPassage.objects.bulk_create(new, batch_size=200)
+            sizes = {"before": str(len(present)), "after": str(len(present) + len(new))}
+            note(study, "add passages", source, **sizes)
+            draw(study)
+    too_short = sum(len(usable_blanks(study, copy)) < study.blank_count for copy in new)
+    return Added(len(new), len(drafts) - len(new), too_short)
+
+
+def empty_pool(study: Study) -> None:
+    with preparing(study):
+        if count := study.pool.count():
+            study.pool.all().delete()
+            note(study, "empty the pool", before=str(count), after="0")
+
+
+def _copy(study: Study, draft: Draft) -> PoolPassage:
+    cloze = draft.cloze
+    blanks = [
+        {"spans": blank.spans, "human": _human_distractors(blank, cloze.key(index))}
+        for index, blank in enumerate(draft.blanks)
+    ]
+    edges = [edge for blank in draft.blanks for span in blank.spans for edge in span]
+    fingerprint = hashlib.sha256(f"{edges}{draft.text}".encode()).hexdigest()
+    return PoolPassage(
+        study=study,
+        # The letter keeps spreadsheets from reading it as a number.
+        fingerprint=f"f{fingerprint[:15]}",
+        title=draft.title[:200],
+        text=draft.text,
+        blanks=blanks,
+    )
+
+
+def _human_distractors(blank: DraftBlank, key: str) -> list[str]:
+    if blank.key_is_proposed:
+        return []
+    texts: dict[str, str] = {}
+    for distractor in blank.distractors:
+        if distractor.origin == Origin.HUMAN and fold(distractor.text) != fold(key):
+            texts.setdefault(fold(distractor.text), distractor.text)
+    return list(texts.values())

@@ -1,0 +1,1 @@
+"""The analysis, on plain data. Nothing here knows of the database."""

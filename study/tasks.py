@@ -1,0 +1,75 @@
+"""The job that fills a drawn passage's generated arms. Running it twice is harmless."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+
+from cloze_site.jobs.running import Run
+from generator.drafts import Distractor, Origin
+from generator.sheet import fold
+from ml.interface import Candidate, Request
+from ml.sources import model_version
+from solver.engines import engine_for
+from study.materials import ArmSet, materials_of
+from study.models import OptionSet, Study
+from study.record import locked, note
+
+
+def generate(run: Run) -> None:
+    # The study may be deleted at any moment.
+    with suppress(Study.DoesNotExist):
+        _generate(run, Study.objects.get(pool=run.arguments["passage"]))
+
+
+def _generate(run: Run, study: Study) -> None:
+    with run.saving(), locked(study):
+        materials = materials_of(study, pk=run.arguments["passage"])
+    for drawn in materials:
+        done, total = 0, drawn.awaited
+        for arm in list(study.profiles):
+            awaited = {
+                gap: arm_set
+                for gap, blank in enumerate(drawn.blanks)
+                for arm_set in blank.sets
+                if arm_set.arm == arm and arm_set.is_awaited
+            }
+            requests = [
+                Request(gap, arm_set.size, avoid=tuple(arm_set.stored.turned_down))
+                for gap, arm_set in awaited.items()
+            ]
+            results = engine_for(arm).generate(drawn.draft.cloze, requests) if requests else []
+            for result in results:
+                with run.saving(), locked(study):
+                    _take(study, awaited[result.gap], result.candidates)
+                done += 1
+                run.progress(done, total)
+
+
+def _take(study: Study, asked: ArmSet, candidates: Sequence[Candidate]) -> None:
+    """The key is removed, which the paper's method does not do itself."""
+    stored = asked.stored
+    seen = {fold(text) for text in (stored.item.key, *stored.turned_down)}
+    human = stored.item.passage.blanks[stored.item.index]["human"]
+    fresh = []
+    for candidate in candidates:
+        if fold(candidate.text) not in seen:
+            seen.add(fold(candidate.text))
+            text = _cased_like(human, candidate.text)
+            fresh.append(Distractor(text, Origin.GENERATED, model_version(asked.arm)))
+    # With too few new ones, the old fill the gaps.
+    ranked = [*fresh, *asked.distractors[: max(0, asked.size - len(fresh))]]
+    before, after = asked.texts, [distractor.text for distractor in ranked[: asked.size]]
+    changed = stored.changed or (bool(before) and before != after)
+    # An edit made meanwhile has cleared the ticket.
+    wanted = OptionSet.objects.filter(pk=stored.pk, ticket=stored.ticket)
+    if wanted.update(ranked=list(map(asdict, ranked)), ticket="", changed=changed) and before:
+        texts = {"before": " | ".join(before), "after": " | ".join(after)}
+        note(study, "regenerate", stored.item, arm=asked.arm, **texts)
+
+
+def _cased_like(human: Sequence[str], text: str) -> str:
+    """An uncased model's small letters would give it away where the key's own case is no guide."""
+    if re.match(r"i\b", text) or (human and all(word[:1].isupper() for word in human)):
+        return text[:1].upper() + text[1:]
+    return text

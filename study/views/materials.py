@@ -1,0 +1,152 @@
+"""Filling the pool, and reviewing what was drawn from it."""
+
+from collections.abc import Sequence
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from cloze_site.accounts.models import TeacherRequest
+from generator.drafts import Draft
+from generator.storage import draft_of
+from study import pool, revising
+from study.forms.materials import DistractorsForm, LibraryForm, ReasonForm, UploadForm
+from study.materials import Blank, Drawn, job_to_show, materials_of
+from study.models import Item, PoolPassage, Study
+from study.record import preparing
+from study.views.access import own_study, page, posted, refusals_shown, visible_study
+
+WARNINGS_SHOWN = 5
+
+
+@require_safe
+def materials(request: TeacherRequest, pk: int) -> HttpResponse:
+    study = visible_study(request, pk)
+    drawn = materials_of(study)
+    excluded = Item.objects.filter(passage__study=study, excluded=True).select_related("passage")
+    return page(
+        request,
+        study,
+        "materials",
+        materials=drawn,
+        job=job_to_show(drawn),
+        pool_size=study.pool.count(),
+        excluded_passages=study.pool.filter(excluded=True).order_by("pk"),
+        excluded_items=excluded.order_by("pk"),
+    )
+
+
+def add_passages(request: TeacherRequest, pk: int) -> HttpResponse:
+    study = own_study(request, pk)
+    from_library = "library" in request.POST
+    library = LibraryForm(request.user, request.POST if from_library else None)
+    is_upload = request.method == "POST" and not from_library
+    upload = UploadForm(request.POST, request.FILES) if is_upload else UploadForm()
+    with refusals_shown(request):
+        if library.is_valid():
+            drafts = [draft_of(passage) for passage in library.cleaned_data["passages"]]
+            return _add(request, study, drafts, "the library")
+        if upload.is_valid():
+            reading = upload.cleaned_data["file"]
+            for warning in reading.warnings[:WARNINGS_SHOWN]:
+                messages.warning(request, str(warning))
+            if more := len(reading.warnings[WARNINGS_SHOWN:]):
+                messages.warning(request, f"The file gave {more} more warnings like these.")
+            drafts = [imported.draft for imported in reading.passages]
+            return _add(request, study, drafts, upload.files["file"].name or "a file")
+    return page(request, study, "add_passages", upload=upload, library=library)
+
+
+def _add(
+    request: TeacherRequest, study: Study, drafts: Sequence[Draft], source: str
+) -> HttpResponse:
+    added = pool.add_to_pool(study, drafts, source)
+    words = f"Added {added.new:,} passage{'' if added.new == 1 else 's'}."
+    if added.repeated:
+        words += f" Left out as repeats: {added.repeated:,}."
+    if added.too_short:
+        words += f" With too few usable blanks to be drawn: {added.too_short:,}."
+    messages.success(request, words)
+    return redirect("study:materials", study.pk)
+
+
+@require_POST
+def empty_pool(request: TeacherRequest, pk: int) -> HttpResponse:
+    with refusals_shown(request):
+        pool.empty_pool(own_study(request, pk))
+    return redirect("study:materials", pk)
+
+
+@require_safe
+def passage(request: TeacherRequest, pk: int, passage_id: int) -> HttpResponse:
+    study = visible_study(request, pk)
+    drawn = _drawn(study, passage_id)
+    following = study.pool.filter(number__gt=drawn.passage.number).order_by("number").first()
+    context = {"job": job_to_show([drawn]), "form": ReasonForm(), "following": following}
+    return page(request, study, "passage", drawn=drawn, **context)
+
+
+def blank(request: TeacherRequest, pk: int, item_id: int) -> HttpResponse:
+    study = own_study(request, pk)
+    item = get_object_or_404(Item, passage__study=study, pk=item_id)
+    drawn, found = _blank(study, item)
+    form = DistractorsForm(found, posted(request))
+    if form.is_valid():
+        with refusals_shown(request), preparing(study):
+            _revise(study, item, form, request.POST.get("regenerate"))
+            return redirect(f"{item.passage.get_absolute_url()}#blank-{item.number}")
+    return page(request, study, "blank", drawn=drawn, blank=found, form=form)
+
+
+def _revise(study: Study, item: Item, form: DistractorsForm, regenerated: str | None) -> None:
+    typed = {arm_set.arm: texts for arm_set, texts in form.changes}
+    # Read again under the lock, in case a job has written since.
+    for arm_set in _blank(study, item)[1].sets:
+        if arm_set.arm in typed:
+            reason = form.cleaned_data["reason"]
+            revising.replace_distractors(study, arm_set, typed[arm_set.arm], reason)
+        if arm_set.arm == regenerated and regenerated in study.profiles:
+            revising.regenerate(study, arm_set, form.cleaned_data["reason"])
+
+
+@require_POST
+def exclude_passage(request: TeacherRequest, pk: int, passage_id: int) -> HttpResponse:
+    study = own_study(request, pk)
+    _exclude(request, study, get_object_or_404(study.pool, pk=passage_id))
+    return redirect("study:materials", pk)
+
+
+@require_POST
+def exclude_blank(request: TeacherRequest, pk: int, item_id: int) -> HttpResponse:
+    study = own_study(request, pk)
+    _exclude(request, study, get_object_or_404(Item, passage__study=study, pk=item_id))
+    if still_drawn := study.pool.exclude(number=None).filter(items=item_id).first():
+        return redirect(still_drawn)
+    if "restore" not in request.POST:
+        messages.warning(request, "That passage had no blank to spare, so it has left the draw.")
+    return redirect("study:materials", pk)
+
+
+def _exclude(request: TeacherRequest, study: Study, target: Item | PoolPassage) -> None:
+    form, excluded = ReasonForm(request.POST), "restore" not in request.POST
+    if not form.is_valid():
+        messages.error(request, str(form.errors["reason"][0]))
+        return
+    with refusals_shown(request), preparing(study):
+        revising.set_excluded(study, target, excluded, form.cleaned_data["reason"])
+        messages.success(request, f"{'Excluded' if excluded else 'Restored'}, and the draw redone.")
+
+
+def _drawn(study: Study, passage_id: int) -> Drawn:
+    for drawn in materials_of(study, pk=passage_id):
+        return drawn
+    raise Http404
+
+
+def _blank(study: Study, item: Item) -> tuple[Drawn, Blank]:
+    drawn = _drawn(study, item.passage_id)
+    for found in drawn.blanks:
+        if found.item == item:
+            return drawn, found
+    raise Http404
