@@ -28,10 +28,13 @@ class JoiningForm(forms.Form):
         help_text="Only you see names. If you ask, say so in the consent text.",
     )
     idle_minutes = number(
-        "Minutes until a place is given out again", 5, 10_080, "Counted from their last answer."
+        "Idle minutes allowed",
+        5,
+        10_080,
+        "After that, their place in the design is given out again.",
     )
     panel_parameter = forms.SlugField(
-        label="Name of the panel’s id parameter",
+        label="Panel’s id parameter",
         max_length=40,
         required=False,
         help_text="For Prolific, PROLIFIC_PID. Each id can join once, and only you see the ids.",

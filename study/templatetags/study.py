@@ -1,3 +1,4 @@
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,7 +19,13 @@ def points(difference: float) -> str:
 
 @register.filter
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return ("p < 0.001" if p < 0.001 else f"p = {p:.3f}").replace(" ", "\N{NO-BREAK SPACE}")
+
+
+@register.filter
+def gapped(context: str) -> str:
+    """The words around a blank, for the eye rather than for a screen reader."""
+    return re.sub(r"\(blank\)(?: (?=[,.;:!?]))?", "_____", context)
 
 
 @register.filter

@@ -33,7 +33,8 @@ class Visitor:
         if button.get("name"):
             data[button.get("name")] = button.get("value", "")
         send = self.client.post if form.method == "POST" else self.client.get
-        return self._arrive(send(urljoin(self.address, form.action or ""), data, follow=True))
+        action = button.get("formaction") or form.action or ""
+        return self._arrive(send(urljoin(self.address, action), data, follow=True))
 
     def answer(self, label, *texts):
         """Picks an option by its text in each blank, or leaves it for None, then presses."""

@@ -27,8 +27,8 @@ STORY = (
     "[quiet|angry|tall|sweet], so the walk to the [market|moon|ceiling|answer] did not take "
     "[long|wide|high|deep]. A baker [smiled|drove|swam|wrote] and offered some "
     "[bread|rain|music|sleep]. It was still [warm|late|loud|empty] from the "
-    "[oven|river|garden|train]. On the way [home|never|blue|twice], {name} [shared|read|wore|built] "
-    "it with a hungry [dog|chair|cloud|song]."
+    "[oven|river|garden|train]. On the way [home|never|blue|twice], {name} "
+    "[shared|read|wore|built] it with a hungry [dog|chair|cloud|song]."
 )
 
 

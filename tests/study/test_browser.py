@@ -1,6 +1,5 @@
 """A study from import to download in Chromium, with axe on each page on the way."""
 
-import os
 from pathlib import Path
 
 import pytest
@@ -18,11 +17,6 @@ def inspect(page):
     """Accessible, and no wider than a small phone."""
     assert_accessible(page)
     size = page.viewport_size
-    if os.environ.get("SHOTS"):  # SHOT
-        inspect.n = getattr(inspect, "n", 0) + 1  # SHOT
-        for w in (375, 1280):  # SHOT
-            page.set_viewport_size({"width": w, "height": 800})  # SHOT
-            page.screenshot(path=f"/tmp/study/shots/{inspect.n:02}-{w}.png", full_page=True)  # SHOT
     page.set_viewport_size({"width": 320, "height": 640})
     assert page.evaluate("document.documentElement.scrollWidth") <= 320, page.url
     page.set_viewport_size(size)

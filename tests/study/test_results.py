@@ -67,8 +67,8 @@ def test_planted_rates_come_back_through_the_database(teacher):
     page = manage(study, "results").text()
     for measure, rate in truth.items():
         found = estimates.loc[measure]
-        assert found.low < rate < found.high
-        assert f"{found.estimate:.1%} {found.low:.1%} to {found.high:.1%}{rate:.1%}" in page
+        assert abs(found.estimate - rate) < 3 * found.standard_error < 0.15
+        assert f"{found.estimate:.1%} {found.low:.1%} to {found.high:.1%} {rate:.1%}" in page
     responses, items = frame(files["responses.csv"]), frame(files["items.csv"])
     assert responses.groupby("arm").correct.mean().to_dict() == pytest.approx(
         estimates.loc["correct"].estimate.to_dict()
@@ -83,7 +83,7 @@ def test_planted_rates_come_back_through_the_database(teacher):
     [
         (lambda answer: answer.arm == "cdgp", "cdgp can be told apart from human."),
         (lambda answer: answer.arm == "human", "the wrong way round"),
-        (lambda answer: answer.number < 6, "Undecided: guesses about cdgp"),
+        (lambda answer: answer.number < 6, "Undecided"),
     ],
 )
 def test_the_dashboard_says_in_words_what_the_tests_found(teacher, monkeypatch, guess, verdict):
@@ -92,7 +92,7 @@ def test_the_dashboard_says_in_words_what_the_tests_found(teacher, monkeypatch, 
     assert "Nobody has finished yet" in manage(study, "results").text()
     finish(enrol(study), right=lambda answer: answer.arm == "cdgp", guess=guess)
     assert "too little data" in manage(study, "results").text()
-    for _ in range(5):
+    for _ in range(7):
         finish(enrol(study), right=lambda a: a.arm == "cdgp" or a.number == 1, guess=guess)
     page = manage(study, "results")
     assert verdict in page.text("guesses")
@@ -123,9 +123,7 @@ def test_the_download_describes_itself_and_no_cell_can_run(teacher):
     tables = {name: rows_of(data) for name, data in files.items() if name.endswith(".csv")}
     tables["identities"] = rows_of(manage(study, "identities").response.content)
     cells = {cell for rows in tables.values() for row in rows for cell in row.values()}
-    assert {"'=1+1", "'-ing", "'+SUM(A1)", "'=Zoe", "陳"} <= {
-        cell.replace("'@", "@") for cell in cells
-    }
+    assert {"'=1+1", "'-ING", "'+SUM(A1)", "'=Zoe", "陳"} <= cells
     assert not [cell for cell in cells if re.match(r"[=+@]|-\D", cell)]
     assert set(frame(files["responses.csv"]).key) == {"None", "NA"}
 

@@ -64,9 +64,12 @@ def test_counts_arms_scales_and_labels_reach_the_participant(teacher):
         visitor.press("Next", guess="a", scale0="1", scale1="2")
     assert "Text 2" in visitor.text()
     visitor.press("Finish", guess="a", scale0="1", scale1="2")
-    assert "Do they sound natural? Rating human default open 1 No 0 0 0 2 Yes 2 2 2" in " ".join(
-        manage(study, "results").page.xpath("//section[3]//text()[normalize-space()]")
-    ).replace("  ", " ")
+    table = manage(study, "results").page.xpath("//*[@aria-label='Ratings of natural']//tr")
+    assert [[cell.text_content() for cell in row] for row in table[:3]] == [
+        ["Rating", "human", "default", "open"],
+        ["1 No", "0", "0", "0"],
+        ["2 Yes", "2", "2", "2"],
+    ]
 
 
 def test_the_split_can_be_kept_from_participants(teacher):
