@@ -15,8 +15,9 @@ MAX_UNPACKED_BYTES = 100 * MEGABYTE
 
 ZIP_MARK = b"PK\x03\x04"
 GZIP_MARK = b"\x1f\x8b"
+PDF_MARK = b"%PDF-"
 OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-_UNPACKS_TOO_FAR = f"The file unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB, the limit."
+UNPACKS_TOO_FAR = f"The file unpacks to over {MAX_UNPACKED_BYTES // MEGABYTE} MB, the limit."
 
 
 def check_size(size: int) -> None:
@@ -41,7 +42,7 @@ def archive_names(data: bytes) -> list[str]:
     """What a zip holds. Python reads no member past its declared size, so the sum is a bound."""
     with damaged_as("file"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(_UNPACKS_TOO_FAR)
+            raise InputError(UNPACKS_TOO_FAR)
         return archive.namelist()
 
 
@@ -51,5 +52,5 @@ def gunzip(data: bytes) -> bytes:
     except (OSError, EOFError, zlib.error) as error:
         raise InputError("This .gz file is damaged or incomplete.") from error
     if len(unpacked) > MAX_UNPACKED_BYTES:
-        raise InputError(_UNPACKS_TOO_FAR)
+        raise InputError(UNPACKS_TOO_FAR)
     return unpacked

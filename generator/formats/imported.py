@@ -19,6 +19,7 @@ class Note:
     message: str
     line: int | None = None
     unit: str = "Line"
+    is_loss: bool = False  # a whole record was left out
 
     def __str__(self) -> str:
         return f"{self.unit} {self.line}: {self.message}" if self.line else self.message
@@ -43,6 +44,18 @@ class Reading:
 
     passages: list[Imported] = field(default_factory=list)
     warnings: list[Note] = field(default_factory=list)
+    text: str = ""  # the running text whose lines the warnings count, if there is one
+
+    def leave_out(self, cause: str, line: int | None, unit: str = "Line") -> None:
+        self.warnings.append(Note(f"Left out. {cause}", line, unit, is_loss=True))
+
+
+@dataclass(frozen=True)
+class Extracted:
+    """The text of a document, and what could not be taken from it."""
+
+    text: str
+    warnings: list[Note]
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,7 @@ class Choice:
     options: tuple[str, ...]
     key: int | None
     number: int | None = None
+    is_proposed: bool = False
 
 
 def assemble(
@@ -75,7 +89,8 @@ def assemble(
     blanks, used = [], [choices[index] for index in spans]
     for choice, placed in zip(used, spans.values(), strict=True):
         others = (Distractor(o) for n, o in enumerate(choice.options) if n != (choice.key or 0))
-        blanks.append(DraftBlank(tuple(placed), tuple(others), choice.key is None))
+        is_proposed = choice.is_proposed or choice.key is None
+        blanks.append(DraftBlank(tuple(placed), tuple(others), is_proposed))
     numbers = tuple(choice.number for choice in used if choice.number is not None)
     return Imported(
         Draft(title, text, tuple(blanks)),
@@ -98,7 +113,7 @@ def quoted(text: str, length: int = 50) -> str:
 
 
 def listed(numbers: Sequence[int]) -> str:
-    """ "question 3" or "questions 1–4, 7"."""
+    """Such as "question 3" or "questions 1–4, 7"."""
     runs: list[list[int]] = []
     for number in numbers:
         if runs and runs[-1][-1] == number - 1:

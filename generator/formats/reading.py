@@ -2,10 +2,12 @@
 
 import io
 import zipfile
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePath
 
-from generator.formats import files, records
-from generator.formats.imported import Note, Reading, listed, quoted
+from generator.formats import docx_in, files, moodle, pdf, records, spreadsheet, tables, text
+from generator.formats.imported import Extracted, Note, Reading, listed, quoted
 from generator.formats.vetting import vetted
 from ml.encodings import decode
 from ml.errors import InputError
@@ -27,10 +29,48 @@ def read_file(data: bytes, name: str, *, keep_keyless: bool = False) -> Reading:
 
 
 def _read_content(data: bytes, name: str) -> Reading:
-    text = decode(data)
-    if records.looks_like_json(text):
-        return records.read(text)
-    raise InputError("This is not a JSON file.")
+    if data.lstrip().startswith(files.PDF_MARK):
+        return _read_document(pdf.extract(data), is_wrapped=True)
+    if data.startswith(files.OLD_OFFICE_MARK):
+        raise InputError(
+            "This is an old Word or Excel file, or it has a password. "
+            "Save it as .docx or .xlsx without one."
+        )
+    if data.startswith(files.ZIP_MARK):
+        if any(part.startswith("word/document") for part in files.archive_names(data)):
+            return _read_document(docx_in.extract(data), is_wrapped=False)
+        return _read_table(tables.read_table(data, "The workbook"))
+    if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        raise InputError("This is a picture. Run it through text recognition (OCR) first.")
+    return _read_text(decode(data), name)
+
+
+def _read_text(content: str, name: str) -> Reading:
+    suffix = PurePath(name).suffix.lower()
+    if records.looks_like_json(content) or suffix in (".json", ".jsonl"):
+        return records.read(content)
+    if moodle.looks_like_xml(content):
+        return moodle.read(content)
+    if content.lstrip().lower().startswith(("{\\rtf", "<!doctype html", "<html")):
+        raise InputError("RTF and HTML files cannot be read. Save it as .docx, or paste its text.")
+    if suffix in (".csv", ".tsv") or spreadsheet.starts_with_header(content):
+        return _read_table(tables.csv_rows(content))
+    return text.read(content)
+
+
+def _read_document(extracted: Extracted, *, is_wrapped: bool) -> Reading:
+    reading = text.read(extracted.text, is_wrapped=is_wrapped)
+    return replace(reading, warnings=[*extracted.warnings, *reading.warnings])
+
+
+def _read_table(rows: list[list[str]]) -> Reading:
+    if reading := spreadsheet.read(rows):
+        return reading
+    with suppress(InputError):  # a printed paper may have been pasted into cells
+        reading = text.read("\n".join("\t".join(row).strip() for row in rows))
+        if any(passage.draft.blanks for passage in reading.passages):
+            return reading
+    raise InputError(spreadsheet.HOW_TO)
 
 
 def _read_archive(data: bytes, keep_keyless: bool) -> Reading:
@@ -53,14 +93,14 @@ def _read_archive(data: bytes, keep_keyless: bool) -> Reading:
                 files.check_size(len(member))
                 one = _finished(_read_content(member, name), path.stem, keep_keyless)
             except InputError as error:
-                one = Reading([], [Note(str(error))])
+                one = Reading([], [Note(str(error), is_loss=True)])
             reading.passages += one.passages
-            reading.warnings += [Note(f"{name}: {note}") for note in one.warnings]
+            reading.warnings += [Note(f"{name}: {note}", is_loss=note.is_loss) for note in one.warnings]
     return _not_empty(reading)
 
 
 def _finished(reading: Reading, title: str, keep_keyless: bool) -> Reading:
-    finished = Reading([], list(reading.warnings))
+    finished = Reading([], list(reading.warnings), reading.text)
     for number, passage in enumerate(reading.passages, 1):
         try:
             if passage.keyless and not keep_keyless:
@@ -70,7 +110,7 @@ def _finished(reading: Reading, title: str, keep_keyless: bool) -> Reading:
             finished.passages.append(vetted(passage, numbered))
         except InputError as error:
             name = quoted(passage.draft.title or passage.draft.text, 30)
-            finished.warnings += [*passage.warnings, Note(f"{name} was left out. {error}")]
+            finished.warnings += [Note(f"{name} was left out. {error}", is_loss=True), *passage.warnings]
     return _not_empty(finished)
 
 

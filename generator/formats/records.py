@@ -8,7 +8,7 @@ from typing import Any
 
 from generator.drafts import Distractor, Draft, DraftBlank
 from generator.formats import cloth, native
-from generator.formats.imported import GAP, Imported, Note, Reading, assemble
+from generator.formats.imported import GAP, Imported, Reading, assemble
 from generator.formats.spacing import tidy
 from ml.errors import InputError
 from ml.markup import parse_markup
@@ -25,7 +25,7 @@ def read(text: str) -> Reading:
         try:
             reading.passages.append(_passage(record))
         except InputError as error:
-            reading.warnings.append(Note(f"Left out. {error}", place, unit))
+            reading.leave_out(str(error), place, unit)
     return reading
 
 

@@ -1,0 +1,141 @@
+"""``convert``: reads any importable file, then lists its passages or writes another format."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from generator.formats import files, printing, writing
+from generator.formats.imported import Imported, Reading
+from generator.formats.proposals import with_proposed_keys
+from generator.formats.reading import read_file
+from ml.errors import InputError
+from ml.markup import to_markup
+
+_BY_SUFFIX = {f.suffix: name for name, f in writing.FORMATS.items() if f.suffix not in (".zip", ".txt")}
+_TEXT_FORMATS = ("json", "csv", "moodle", "gift")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="the file to read, or - for standard input")
+    parser.add_argument("--to", choices=writing.FORMATS, help="by default, what OUT's ending says")
+    parser.add_argument("-o", "--output", metavar="OUT", type=Path, help="the file to write")
+    parser.add_argument("--json", action="store_true", help="print a JSON row for each passage")
+    parser.add_argument(
+        "--no-solver",
+        action="store_true",
+        help="leave out passages that lack keys, instead of loading the models to propose them",
+    )
+    paper, usual = parser.add_argument_group("PDF and DOCX"), printing.PrintOptions()
+    paper.add_argument("--part", choices=printing.PARTS, default=usual.part)
+    paper.add_argument("--versions", choices=(1, 2), type=int, default=usual.versions)
+    paper.add_argument("--paper", choices=printing.PAPERS, default=usual.paper)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name = _format_wanted(arguments)
+    reading = _read(arguments.file, propose_keys=not arguments.no_solver)
+    if name:
+        _write(reading, name, arguments)
+    if arguments.json:
+        for row in _rows(reading):
+            print(json.dumps(row, ensure_ascii=False))
+        return 0
+    if not name:
+        print("\n\n".join(map(_listing, reading.passages)))
+    for note in reading.warnings:
+        _warn(str(note))
+    for passage in reading.passages:
+        for note in passage.warnings:
+            _warn(f"{passage.draft.title}: {note}" if reading.passages[1:] else str(note))
+    return 0
+
+
+def _format_wanted(arguments: argparse.Namespace) -> str | None:
+    if arguments.to or not arguments.output:
+        return arguments.to
+    if name := (_BY_SUFFIX | {".gift": "gift"}).get(arguments.output.suffix.lower()):
+        return name
+    raise InputError(f"Say which format to write with --to: {', '.join(writing.FORMATS)}.")
+
+
+def _read(file: str, *, propose_keys: bool) -> Reading:
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            data = stream.read(files.MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{file} cannot be opened: {error.strerror}.") from error
+    reading = read_file(data, "" if file == "-" else Path(file).name, keep_keyless=propose_keys)
+    if any(passage.keyless for passage in reading.passages):
+        from ml.engine import load_engine
+
+        print("Some keys are missing. Loading the solver to propose them…", file=sys.stderr)
+        engine = load_engine("default")
+        reading.passages = [with_proposed_keys(passage, engine) for passage in reading.passages]
+    return reading
+
+
+def _write(reading: Reading, name: str, arguments: argparse.Namespace) -> None:
+    drafts = [passage.draft for passage in reading.passages]
+    options = printing.PrintOptions(arguments.part, arguments.versions, arguments.paper)
+    data = writing.write(drafts, name, options)
+    for warning in writing.warnings_for(drafts, name):
+        _warn(warning)
+    if not arguments.output and name in _TEXT_FORMATS and not arguments.json:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        return
+    source = Path("converted" if arguments.file == "-" else arguments.file)
+    path = arguments.output or Path(f"{source.stem}-{name}{writing.FORMATS[name].suffix}")
+    if path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"{path} is the file being read. Choose another name with -o.")
+    try:
+        with path.open("wb" if arguments.output else "xb") as output:
+            output.write(data)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Name a file with -o.") from error
+    print(f"Wrote {path}", file=sys.stderr)
+
+
+def _rows(reading: Reading) -> list[dict[str, Any]]:
+    """Warnings about the whole file go with its first passage."""
+    first, *rest = reading.passages
+    general = (note for note in reading.warnings if not note.is_loss)
+    passages = [replace(first, warnings=(*first.warnings, *general)), *rest]
+    losses = [
+        {"id": f"{note.unit.lower()} {note.line}" if note.line else None, "error": str(note)}
+        for note in reading.warnings
+        if note.is_loss
+    ]
+    return [*map(_row, passages), *losses]
+
+
+def _row(passage: Imported) -> dict[str, Any]:
+    draft, cloze = passage.draft, passage.draft.cloze
+    blanks = [
+        {
+            "key": cloze.key(index),
+            "distractors": [distractor.text for distractor in blank.distractors],
+            "number": passage.number(index),
+            "key_is_proposed": blank.key_is_proposed,
+        }
+        for index, blank in enumerate(draft.blanks)
+    ]
+    warnings = [str(note) for note in passage.warnings]
+    return {"title": draft.title, "text": to_markup(cloze), "blanks": blanks, "warnings": warnings}
+
+
+def _listing(passage: Imported) -> str:
+    row = _row(passage)
+    questions = (
+        f"{blank['number']:>3}. {blank['key']}{' (proposed)' * blank['key_is_proposed']}"
+        + "".join(f" | {distractor}" for distractor in blank["distractors"])
+        for blank in row["blanks"]
+    )
+    return "\n".join([f"# {row['title']}", "", row["text"], "", *questions]).rstrip()
+
+
+def _warn(message: str) -> None:
+    print(f"Warning: {message}", file=sys.stderr)

@@ -1,0 +1,181 @@
+"""Moodle XML. Writes embedded answers; also reads "select missing words" and multiple choice."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from lxml import etree
+from lxml.builder import E as tag  # noqa: N811
+
+from generator.drafts import Draft
+from generator.formats.imported import GAP, Choice, Imported, Note, Reading, assemble, quoted
+from generator.formats.layout import Question, lay_out
+from generator.formats.packaging import xml_bytes
+from ml.errors import InputError
+from ml.text import normalise
+
+_EMBEDDED = re.compile(
+    r"\{\d*:(?P<kind>[A-Z_]{2,20}):(?P<options>(?:\\\}|[^}]){1,5000}+)\}"
+    r'|<span class="cloze-linked">\((?P<linked>\d{1,3})\) _+</span>'
+)
+_OPTION = re.compile(r"(=|%-?[\d.,]+%)?(.*?)(?:(?<![\\&])#.*)?", re.DOTALL)
+_SEVERAL_KEYS = "has several right answers. The first is its key, and the others were left out."
+
+
+def write(drafts: Sequence[Draft]) -> bytes:
+    questions = (
+        tag.question(
+            tag.name(tag.text(layout.title)),
+            tag.questiontext(tag.text(layout.html(_dropdown)), format="html"),
+            tag.generalfeedback(tag.text(""), format="html"),
+            tag.penalty("0"),
+            type="cloze",
+        )
+        for layout in map(lay_out, drafts)
+    )
+    return xml_bytes(tag.quiz(*questions))
+
+
+def _dropdown(question: Question) -> str:
+    options = (
+        ("=" if index == question.key else "%0%" if text[0] in "=%" else "") + _escaped(text)
+        for index, text in enumerate(question.options)
+    )
+    return f"{{1:MULTICHOICE_S:{'~'.join(options)}}}"
+
+
+def _escaped(option: str) -> str:
+    r"""Moodle splits at ``~ # }``, decodes entities, unescapes ``\#`` and ``\}``, then shows HTML.
+
+    Some versions split at the ``#`` of a numeric entity, so that is escaped like any other.
+    """
+    shown = re.sub(r"&(?=[\w#])|<(?=\S)", lambda sign: html.escape(sign[0]), option)
+    shown = re.sub(r"~|\\$", lambda sign: f"&#{ord(sign[0])};", html.escape(shown, quote=False))
+    return re.sub(r"[#}]", r"\\\g<0>", re.sub("&amp;$", "&#38;", shown))
+
+
+def looks_like_xml(text: str) -> bool:
+    return bool(re.match(r"\s*(?:<\?xml|<quiz\b|<!--|<!DOCTYPE quiz)", text))
+
+
+def read(text: str) -> Reading:
+    if not re.search(r"<quiz\b", text):
+        raise InputError("This XML file is not in Moodle's format, the only one that can be read.")
+    reading = Reading()
+    for line, source in _questions(text):
+        try:
+            question = etree.fromstring(source, etree.XMLParser(resolve_entities=False))
+            if question.get("type") != "category":
+                reading.passages.append(_passage(question, line))
+        except etree.XMLSyntaxError as error:
+            reading.leave_out("The XML is broken here.", line + error.lineno - 1)
+        except InputError as error:
+            reading.leave_out(str(error), line)
+    return reading
+
+
+def _questions(text: str) -> Iterator[tuple[int, str]]:
+    """Each is parsed alone, so that one broken question costs no other."""
+    pieces = re.finditer(r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|(<question\s)", text, re.S)
+    starts, line, counted = [piece.start() for piece in pieces if piece[1]], 1, 0
+    for start, end in pairwise([*starts, len(text)]):
+        line, counted = line + text.count("\n", counted, start), start
+        body, closing, rest = text[start:end].rpartition("</question>")
+        yield line, body + closing or rest
+
+
+def _passage(question: etree._Element, line: int) -> Imported:
+    kind, title = question.get("type"), normalise(question.findtext("name/text") or "")
+    stem = question.findtext("questiontext/text") or ""
+    is_html = question.find("questiontext[@format='html']") is not None or "</" in stem
+    notes = [Note("Its pictures or media were left out.", line)] * bool(
+        re.search("<(?:img|audio|video)", stem)
+    )
+    faults: list[str] = []
+    if kind in ("cloze", "multianswer"):
+        stem, choices, order = _embedded(stem, faults)
+    elif kind == "gapselect":
+        stem, choices, order = _missing_words(stem, question)
+    elif kind == "multichoice":
+        stem, blanks = re.subn("_{2,}", GAP, stem)
+        answers = [
+            (_share(answer.get("fraction", "0")), _plain(answer.findtext("text") or ""))
+            for answer in question.iterfind("answer")
+        ]
+        choices, order = [_choice(answers, 1, faults)], [0] * blanks
+    else:
+        raise InputError(f"{quoted(title)} is a question of the type “{kind}”, not a cloze.")
+    if not order:
+        raise InputError(f"{quoted(title)} has no blank.")
+    if not is_html:
+        stem = re.sub(r"\n", "<br>", stem.replace("<", "&lt;"))
+    notes += [Note(fault, line) for fault in faults]
+    return assemble(title, _plain(stem), choices, order, notes)
+
+
+def _embedded(stem: str, faults: list[str]) -> tuple[str, list[Choice], list[int]]:
+    choices: list[Choice] = []
+    order = []
+    for found in _EMBEDDED.finditer(stem):
+        if found["linked"]:
+            if not 0 < int(found["linked"]) <= len(choices):
+                raise InputError(f"A linked blank names question {found['linked']}, not found.")
+            order.append(int(found["linked"]) - 1)
+            continue
+        answers = []
+        for option in re.split(r"(?<!\\)~", found["options"]):
+            share, text = _OPTION.fullmatch(option).groups("0")  # type: ignore[union-attr]
+            text = re.sub(r"\\([#}])", r"\1", html.unescape(text))
+            answers.append((100 if share == "=" else _share(share), _plain(text)))
+        if not found["kind"].startswith(("MC", "MULTI", "MR")):
+            faults.append(f"Question {len(choices) + 1} is typed in Moodle: it needs distractors.")
+            answers = [answer for answer in answers if answer[1] != "*"]
+        order.append(len(choices))
+        choices.append(_choice(answers, len(choices) + 1, faults))
+    return _EMBEDDED.sub(GAP, stem), choices, order
+
+
+def _missing_words(stem: str, question: etree._Element) -> tuple[str, list[Choice], list[int]]:
+    """``[[3]]`` names the key by its place in the whole list."""
+    listed = [
+        (option.findtext("group"), normalise(option.findtext("text") or ""))
+        for option in question.iterfind("selectoption")
+    ]
+    choices = []
+    for place in map(int, re.findall(r"\[\[(\d{1,4})\]\]", stem)):
+        if not 0 < place <= len(listed):
+            raise InputError(f"The blank [[{place}]] names no option.")
+        group, key = listed[place - 1]
+        options = tuple(text for other, text in listed if other == group)
+        choices.append(Choice(options, options.index(key)))
+    return re.sub(r"\[\[\d{1,4}\]\]", GAP, stem), choices, list(range(len(choices)))
+
+
+def _choice(answers: Sequence[tuple[float, str]], number: int, faults: list[str]) -> Choice:
+    answers = [(share, text) for share, text in answers if text]
+    if not answers:
+        raise InputError(f"Question {number} has no options.")
+    best = max(share for share, _ in answers)
+    if best <= 0:
+        return Choice(tuple(text for _, text in answers), None)
+    key, *other_keys = (text for share, text in answers if share == best)
+    if other_keys:
+        faults.append(f"Question {number} {_SEVERAL_KEYS}")
+    return Choice((key, *(text for share, text in answers if share < best)), 0)
+
+
+def _share(percent: str) -> float:
+    number = re.search(r"-?\d+(?:\.\d+)?", percent.replace(",", "."))
+    return float(number[0]) if number else 0
+
+
+def _plain(markup: str) -> str:
+    """HTML as text, with its paragraphs and line breaks."""
+    markup = re.sub(r'<span class="cloze-number">[^<]*</span>|<!--[^>]*-->', "", markup)
+    markup = re.sub(r"<(script|style)\b[^<]*</\1>", "", re.sub(r"[ \t\r\n]+", " ", markup))
+    markup = re.sub(r"</?(?:p|div|li|tr|h\d|blockquote)\b[^<>]*>", "\n\n", markup)
+    markup = re.sub(r"</t[dh]>", " ", re.sub(r"<br\b[^<>]*>", "\n", markup))
+    text = html.unescape(re.sub(r"</?[A-Za-z][^<>]*>", "", markup)).replace("\xa0", " ")
+    text = re.sub(r"\n{3,}", "\n\n", re.sub(r" *\n *", "\n", re.sub(" +", " ", text)))
+    return GAP.join(normalise(f".{piece}.")[1:-1] for piece in text.split(GAP)).strip()

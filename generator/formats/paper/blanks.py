@@ -1,0 +1,203 @@
+"""Finds each question's blank in a passage, where bare numbers stand beside real ones."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from generator.formats.imported import Note, quoted
+from generator.formats.paper.source import BLANK_MARK, Source, number_of
+from ml.cloze import Span
+
+# How much a number looks like a blank.
+_MARKED, _BRACKETED, _BARE, _CLEAR_LEAD = 20, 12, 4, 3
+_MOST_CANDIDATES = 2000
+
+_LINE = r"_(?: ?_)*+|…[….]*+|\.{3,}+…*+|-{4,}+|▲"
+_NUMBERED = re.compile(
+    rf"(?P<before>(?:{_LINE})[ \t]{{0,4}}+(?:\n[ \t]{{0,4}}+)?)?(?P<open>[(\[][ \t]{{0,3}}+)?(?:小题)?"
+    r"(?<!\d)(?P<digits>\d{1,3}|\d[lIO](?![A-Za-z])|(?<![A-Za-z])[lI]\d|(?<=_)[lI](?=_))(?!\d)"
+    r"(?(open)[ \t]{0,3}+[)\]]|(?:[.):](?= ?_))?)"
+    rf"(?P<after>[ \t]{{0,4}}+(?:{_LINE})(?![ \t]?\(?\d{{1,3}}\)?[ \t]?_))?"
+    r"(?(after)|(?(before)(?:_{1,3}(?=_|[ \t]))?))"
+)
+_SPLIT = re.compile(r"(?<!\d)_*+(\d \d)(?!\d)_*+")
+_BEFORE_A_FIGURE = re.compile(r"(?:[$£€¥#]|\d[.:/]|\d-|[A-Za-z]-)$")
+_AFTER_A_FIGURE = re.compile(r"[%°]|[.:/-]\d|, ?\d{3}\b|(?:st|nd|rd|th|s|k?m|kg|am|pm)\b|-[a-z]")
+_BEFORE_A_QUANTITY = re.compile(
+    r"\b(?:aged?|age of|No\.|page|room|grade|January|February|March|April|May|June|July|August"
+    r"|September|October|November|December)\s+$",
+    re.IGNORECASE,
+)
+_AFTER_A_QUANTITY = re.compile(
+    r"\s+(?:(?:second|minute|hour|day|week|month|year|mile|(?:kilo)?met(?:er|re)|dollar|pound"
+    r"|cent|degree|time|student)s|people|feet|percent|per cent|million|billion|yuan|o['’]clock)\b"
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    number: int
+    span: Span
+    score: float
+
+
+@dataclass
+class Placement:
+    spans: dict[int, list[Span]] = field(default_factory=dict)  # by question number
+    notes: list[Note] = field(default_factory=list)
+
+
+def place_blanks(source: Source, region: Span, parts: Mapping[int, int]) -> Placement:
+    """``parts`` gives, for each question's number, how many blanks its options could fill."""
+    numbers = sorted(parts)
+    candidates = sorted(_candidates(source, region), key=lambda candidate: candidate.span)
+    wanted = [c for c in candidates if c.number in parts][:_MOST_CANDIDATES]
+    chosen = _best_in_order(wanted)
+    for candidate in wanted:  # a marked blank counts wherever it stands
+        rival = chosen.get(candidate.number)
+        if candidate.score >= _MARKED and (not rival or rival.score < _BRACKETED):
+            chosen[candidate.number] = candidate
+    marks = _marks(source, region, candidates)
+    if len(marks) == len(numbers) and not any(c.span in marks for c in chosen.values()):
+        chosen = {}  # the blanks are unnumbered or numbered otherwise, and these are real numbers
+    placement = Placement({number: [found.span] for number, found in chosen.items()})
+    placement.notes += _doubts(source, chosen, wanted)
+    used = {found.span for found in chosen.values()}
+    spare = [mark for mark in marks if mark not in used]
+    _fill_holes(source, region, numbers, placement, spare)
+    for number, spans in placement.spans.items():
+        _link(spans, parts[number], spare)
+    for start, end in spare:
+        printed = source.text[start:end]
+        if "_" in source.plain[start:end] and not re.search(r"\b0\b", printed.replace("_", " ")):
+            message = f"The blank {quoted(printed)} has no options, and stays as it is printed."
+            placement.notes.append(source.note(message, start))
+    return placement
+
+
+def mentions(source: Source, region: Span, number: int) -> bool:
+    return any(candidate.number == number for candidate in _candidates(source, region))
+
+
+def has_marked_blank(source: Source, region: Span) -> bool:
+    return any(candidate.score >= _MARKED for candidate in _candidates(source, region))
+
+
+def _candidates(source: Source, region: Span) -> Iterator[Candidate]:
+    plain = source.plain
+    for found in _NUMBERED.finditer(plain, *region):
+        number, lines = number_of(found["digits"]), (found["before"] or "") + (found["after"] or "")
+        if "_" in lines or (lines and found["open"]) or len(lines.strip()) > 4:
+            yield Candidate(number, found.span(), _MARKED + bool(found["before"] and found["after"]))
+        elif found["open"]:
+            yield Candidate(number, found.span(), _BRACKETED)
+        elif score := _bare_score(plain, *found.span("digits")):
+            yield Candidate(number, found.span("digits"), score)
+    for found in _SPLIT.finditer(plain, *region):
+        yield Candidate(number_of(found[1]), found.span(), _MARKED if "_" in found[0] else 1)
+
+
+def _bare_score(plain: str, start: int, end: int) -> float:
+    """Lost underlining leaves wide spaces; a real number has a unit or a sign."""
+    before, after = plain[max(0, start - 20) : start], plain[end : end + 20]
+    if _BEFORE_A_FIGURE.search(before) or _AFTER_A_FIGURE.match(after):
+        return 0.5
+    score: float = _BARE
+    for space in (before[len(before.rstrip()) :], after[: len(after) - len(after.lstrip())]):
+        width = len(space.replace("\t", "   ").replace("\n", ""))
+        score += 2 if width > 2 else 0.5 if width == 2 else 0
+    if re.match(r"\s+[,.;!?]", after):
+        score += 1
+    if _BEFORE_A_QUANTITY.search(before) or _AFTER_A_QUANTITY.match(after):
+        score -= 2
+    return score
+
+
+def _best_in_order(candidates: Sequence[Candidate]) -> dict[int, Candidate]:
+    """The highest-scoring chain whose numbers rise through the passage."""
+    chains: dict[int, tuple[float, tuple[Candidate, ...]]] = {}  # the best to end in each number
+    for candidate in candidates:
+        earlier = (
+            (total, chain)
+            for number, (total, chain) in chains.items()
+            if number < candidate.number and chain[-1].span[1] <= candidate.span[0]
+        )
+        total, chain = max(earlier, key=lambda entry: entry[0], default=(0, ()))
+        total += candidate.score + _BARE
+        if total > chains.get(candidate.number, (0,))[0]:
+            chains[candidate.number] = (total, (*chain, candidate))
+    _, best = max(chains.values(), key=lambda entry: entry[0], default=(0, ()))
+    return {candidate.number: candidate for candidate in best}
+
+
+def _doubts(
+    source: Source, chosen: Mapping[int, Candidate], candidates: Sequence[Candidate]
+) -> Iterator[Note]:
+    ordered = sorted(chosen.values(), key=lambda candidate: candidate.span)
+    typical = sorted(c.score for c in ordered)[len(ordered) // 2] if ordered else 0
+    for index, blank in enumerate(ordered):
+        low = ordered[index - 1].span[1] if index else 0
+        high = ordered[index + 1].span[0] if ordered[index + 1 :] else len(source.plain)
+        has_rival = blank.score < _MARKED and any(
+            other.number == blank.number
+            and other != blank
+            and low <= other.span[0] < high
+            and other.score > blank.score - _CLEAR_LEAD
+            for other in candidates
+        )
+        start, end = blank.span
+        around = quoted(source.text[max(0, start - 20) : end + 20])
+        if has_rival:
+            message = f"{blank.number} occurs twice. Check that the blank is the one in {around}."
+            yield source.note(message, start)
+        elif blank.score < _BARE or blank.score < _BRACKETED <= typical:
+            message = f"Check that {blank.number} in {around} is a blank, and not a real number."
+            yield source.note(message, start)
+
+
+def _marks(source: Source, region: Span, candidates: Sequence[Candidate]) -> list[Span]:
+    """Everything that is plainly a blank, with or without a number."""
+    marks = [c.span for c in candidates if c.score >= _MARKED]
+    marks += [found.span() for found in re.compile(BLANK_MARK).finditer(source.plain, *region)]
+    apart: list[Span] = []
+    for start, end in sorted(marks, key=lambda mark: (mark[0], -mark[1])):
+        if not apart or apart[-1][1] <= start:
+            apart.append((start, end))
+    return apart
+
+
+def _fill_holes(
+    source: Source, region: Span, numbers: Sequence[int], placement: Placement, spare: list[Span]
+) -> None:
+    """Questions whose numbers were not found take the unclaimed blanks between their neighbours."""
+    spans = placement.spans
+    runs = [list(run) for placed, run in groupby(numbers, spans.__contains__) if not placed]
+    for run in runs:
+        low = max((spans[n][0][1] for n in spans if n < run[0]), default=region[0])
+        high = min((spans[n][0][0] for n in spans if n > run[-1]), default=region[1])
+        marks = [mark for mark in spare if low <= mark[0] < high]
+        holes = marks or wide_spaces(source, (low, high))
+        if len(holes) != len(run):
+            continue
+        spare[:] = [mark for mark in spare if mark not in holes]
+        spans.update({number: [hole] for number, hole in zip(run, holes, strict=True)})
+        is_numbered = any(re.search(r"\d", source.plain[start:end]) for start, end in holes)
+        if len(run) < len(numbers) or is_numbered or not marks:
+            which = f"{run[0]}–{run[-1]}" if run[1:] else run[0]
+            message = f"No blank is numbered {which}. Check the one chosen by its position."
+            placement.notes.append(source.note(message, holes[0][0]))
+
+
+def wide_spaces(source: Source, region: Span) -> list[Span]:
+    """Blanks that were underlined spaces."""
+    wide = re.compile(r"(?<=\S)(?: {4,}+|[ ]*+\t[ \t]*+)(?=\S)")
+    return [found.span() for found in wide.finditer(source.plain, *region)]
+
+
+def _link(spans: list[Span], parts: int, spare: list[Span]) -> None:
+    """Options such as "too; to" also fill the next unclaimed blanks."""
+    following = [mark for mark in spare if mark[0] >= spans[0][1]][: parts - 1]
+    if len(following) == parts - 1:
+        spans += following
+        spare[:] = [mark for mark in spare if mark not in following]

@@ -1,0 +1,68 @@
+"""The one way out: drafts to the bytes of a file."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from generator.drafts import Draft
+from generator.formats import canvas, docx_out, gift, moodle, native, pdf, qti21, spreadsheet
+from generator.formats.imported import quoted
+from generator.formats.layout import cautions
+from generator.formats.printing import PrintOptions, printout
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    suffix: str
+    is_for_students: bool  # it holds questions only, so a blank needs distractors
+
+
+FORMATS = {
+    "pdf": Format("PDF", ".pdf", True),
+    "docx": Format("Word", ".docx", True),
+    "moodle": Format("Moodle XML", ".xml", True),
+    "gift": Format("GIFT", ".txt", True),
+    "canvas": Format("Canvas (QTI 1.2)", ".zip", True),
+    "qti21": Format("QTI 2.1", ".zip", True),
+    "xlsx": Format("Excel", ".xlsx", False),
+    "csv": Format("CSV", ".csv", False),
+    "json": Format("Cloze Studio JSON", ".json", False),
+}
+_PRINTERS = {"pdf": pdf.write, "docx": docx_out.write}
+_WRITERS: dict[str, Callable[[Sequence[Draft]], bytes]] = {
+    "moodle": moodle.write,
+    "gift": gift.write,
+    "canvas": canvas.write,
+    "qti21": qti21.write,
+    "xlsx": spreadsheet.write_xlsx,
+    "csv": spreadsheet.write_csv,
+    "json": native.write,
+}
+
+
+def write(drafts: Sequence[Draft], name: str, options: PrintOptions | None = None) -> bytes:
+    """Raises InputError if the format is for students and no draft has a question."""
+    if FORMATS[name].is_for_students:
+        drafts = [draft for draft in drafts if has_questions(draft)] or drafts
+    if name in _PRINTERS:
+        options = options or PrintOptions()
+        return _PRINTERS[name](printout(drafts, options), options.paper)
+    return _WRITERS[name](drafts)
+
+
+def has_questions(draft: Draft) -> bool:
+    return any(blank.distractors for blank in draft.blanks)
+
+
+def warnings_for(drafts: Sequence[Draft], name: str) -> list[str]:
+    """What a file of this format would leave out, or show badly."""
+    warnings = []
+    for draft in drafts if FORMATS[name].is_for_students else []:
+        found = cautions(draft) if has_questions(draft) else ["No questions yet, so left out."]
+        warnings += [f"{quoted(draft.title)}: {one}" if drafts[1:] else one for one in found]
+    if name == "pdf" and (missing := pdf.unprintable(native.write(drafts).decode())):
+        warnings.append(
+            f"The PDF shows a box for {' '.join(missing[:10])}, because the machine that runs "
+            "Cloze Studio has no font with it. Install one there, or use the Word file."
+        )
+    return warnings
