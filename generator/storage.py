@@ -1,9 +1,10 @@
 """Moves between stored passages and drafts."""
 
+from collections.abc import Iterable, Sequence
 from statistics import mode
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from cloze_site.accounts.models import Teacher
 from generator.drafts import Distractor, Draft, DraftBlank, Origin
@@ -28,8 +29,18 @@ def lock_passage(pk: int) -> Passage | None:
 
 def draft_of(passage: Passage) -> Draft:
     """The passage with the distractors now in use."""
+    return _draft(passage, passage.blanks.prefetch_related("options"))
+
+
+def drafts_of(passages: Sequence[Passage]) -> list[Draft]:
+    """In two queries, however many there are."""
+    prefetch_related_objects(passages, "blanks__options")
+    return [_draft(passage, passage.blanks.all()) for passage in passages]
+
+
+def _draft(passage: Passage, stored: Iterable[Blank]) -> Draft:
     blanks = []
-    for blank in sorted(passage.blanks.prefetch_related("options"), key=lambda blank: blank.spans):
+    for blank in sorted(stored, key=lambda blank: blank.spans):
         in_use = [option for option in blank.options.all() if option.slot is not None]
         distractors = tuple(
             Distractor(option.text, Origin(option.origin), option.model_version)

@@ -14,7 +14,9 @@ from generator.formats.reading import read_file
 from ml.errors import InputError
 from ml.markup import to_markup
 
-_BY_SUFFIX = {f.suffix: name for name, f in writing.FORMATS.items() if f.suffix not in (".zip", ".txt")}
+_BY_SUFFIX = {
+    f.suffix: name for name, f in writing.FORMATS.items() if f.suffix not in (".zip", ".txt")
+}
 _TEXT_FORMATS = ("json", "csv", "moodle", "gift")
 
 
@@ -95,7 +97,9 @@ def _write(reading: Reading, name: str, arguments: argparse.Namespace) -> None:
         with path.open("wb" if arguments.output else "xb") as output:
             output.write(data)
     except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Name a file with -o.") from error
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Name a file with -o."
+        ) from error
     print(f"Wrote {path}", file=sys.stderr)
 
 

@@ -24,7 +24,9 @@ def extract(data: bytes) -> Extracted:
     with files.damaged_as("Word file"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         main = min(n for n in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", n))
         document = _part(archive, main)
-        numbering = _Numbering(_part(archive, "word/numbering.xml"), _part(archive, "word/styles.xml"))
+        numbering = _Numbering(
+            _part(archive, "word/numbering.xml"), _part(archive, "word/styles.xml")
+        )
         # Tracked deletions, and the second copy of each text box that is kept for old readers.
         etree.strip_elements(document, f"{_W}del", f"{_W}moveFrom", "{*}Fallback")
         text = "\n".join(_lines(document, numbering))
@@ -98,7 +100,9 @@ def _lines(container: Element, numbering: _Numbering) -> Iterator[str]:
             yield numbering.label(child) + _paragraph(child)
             yield from boxed
         elif child.tag == f"{_W}tr":
-            yield "\t".join("\n".join(_lines(cell, numbering)) for cell in child.iterfind(f"{_W}tc"))
+            yield "\t".join(
+                "\n".join(_lines(cell, numbering)) for cell in child.iterfind(f"{_W}tc")
+            )
         else:
             yield from _lines(child, numbering)
 

@@ -38,12 +38,24 @@ def damaged_as(kind: str) -> Iterator[None]:
         raise InputError(f"This {kind} is damaged. Open it, save a new copy and retry.") from error
 
 
+def checked_size(data: bytes) -> int:
+    """How large the file is, unpacked. Raises, without reading it, if it is past a limit."""
+    check_size(len(data))
+    if data.startswith(ZIP_MARK):
+        return sum(member.file_size for member in _members(data))
+    return len(gunzip(data)) if data.startswith(GZIP_MARK) else len(data)
+
+
 def archive_names(data: bytes) -> list[str]:
-    """What a zip holds. Python reads no member past its declared size, so the sum is a bound."""
+    return [member.filename for member in _members(data)]
+
+
+def _members(data: bytes) -> list[zipfile.ZipInfo]:
+    """Python reads no member past its declared size, so the sum of those is a bound."""
     with damaged_as("file"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(UNPACKS_TOO_FAR)
-        return archive.namelist()
+        return archive.infolist()
 
 
 def gunzip(data: bytes) -> bytes:

@@ -12,6 +12,14 @@ GAP = "\0"
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
+class UnreadableTextError(InputError):
+    """Carries the text, so that whoever sent it can correct it."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
 @dataclass(frozen=True)
 class Note:
     """A warning, with where in the file it applies."""

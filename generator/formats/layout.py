@@ -83,11 +83,15 @@ def lay_out(draft: Draft, version: str = "", first_number: int = 1) -> Layout:
             shuffler.shuffle(options)
         options.insert(place, cloze.key(index))
         shown = tuple(" ".join(option.split()) for option in options)
-        questions.append(Question(number, shown, place, blank.key_is_proposed, bool(blank.spans[1:])))
+        questions.append(
+            Question(number, shown, place, blank.key_is_proposed, bool(blank.spans[1:]))
+        )
         slots |= {span: Slot(questions[-1], span == blank.spans[0]) for span in blank.spans}
     in_order = (slots[span] for span in sorted(slots))
     paragraphs = tuple(
-        tuple(next(in_order) if part == GAP else part for part in re.split(f"({GAP})", lines) if part)
+        tuple(
+            next(in_order) if part == GAP else part for part in re.split(f"({GAP})", lines) if part
+        )
         for lines in re.split(r"\n\s*\n", cloze.replaced(dict.fromkeys(slots, GAP)))
     )
     return Layout(_title(draft, asked[0][1]), paragraphs, tuple(questions))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lxml import etree
-from lxml.builder import E as tag  # noqa: N811
+from lxml.builder import E as tag
 
 from generator.drafts import Draft
 from generator.formats.imported import GAP, Choice, Imported, Note, Reading, assemble, quoted

@@ -27,7 +27,8 @@ def with_proposed_keys(passage: Imported, engine: Engine) -> Imported:
         )
         for index, blank in enumerate(draft.blanks)
     ]
-    message = f"No key was given for {listed([passage.number(i) for i in solutions])}, so the solver proposed one."
+    missing = listed([passage.number(index) for index in solutions])
+    message = f"No key was given for {missing}, so the solver proposed one."
     if unsure := [passage.number(i) for i, solution in solutions.items() if not solution.confident]:
         message += f" It is not sure of {listed(unsure)}."
     return assemble(
@@ -55,7 +56,9 @@ def _question(draft: Draft, index: int, keyless: tuple[int, ...]) -> Question:
     cloze = replace(draft.cloze, text=draft.text.replace("_", "-"))
     others = dict.fromkeys(hidden, "___")
     return Question(
-        cloze.replaced(dict.fromkeys(hidden, "…") | dict.fromkeys(own, "___"), (start, stop)).strip(),
+        cloze.replaced(
+            dict.fromkeys(hidden, "…") | dict.fromkeys(own, "___"), (start, stop)
+        ).strip(),
         _options(draft, index),
         context_before=cloze.replaced(others, (0, start)).strip(),
         context_after=cloze.replaced(others, (stop, len(draft.text))).strip(),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from generator.formats import docx_in, files, moodle, pdf, records, spreadsheet, tables, text
-from generator.formats.imported import Extracted, Note, Reading, listed, quoted
+from generator.formats.imported import Extracted, Note, Reading, UnreadableTextError, listed, quoted
 from generator.formats.vetting import vetted
 from ml.encodings import decode
 from ml.errors import InputError
@@ -95,7 +95,9 @@ def _read_archive(data: bytes, keep_keyless: bool) -> Reading:
             except InputError as error:
                 one = Reading([], [Note(str(error), is_loss=True)])
             reading.passages += one.passages
-            reading.warnings += [Note(f"{name}: {note}", is_loss=note.is_loss) for note in one.warnings]
+            reading.warnings += [
+                Note(f"{name}: {note}", is_loss=note.is_loss) for note in one.warnings
+            ]
     return _not_empty(reading)
 
 
@@ -110,12 +112,16 @@ def _finished(reading: Reading, title: str, keep_keyless: bool) -> Reading:
             finished.passages.append(vetted(passage, numbered))
         except InputError as error:
             name = quoted(passage.draft.title or passage.draft.text, 30)
-            finished.warnings += [Note(f"{name} was left out. {error}", is_loss=True), *passage.warnings]
+            finished.warnings += [
+                Note(f"{name} was left out. {error}", is_loss=True),
+                *passage.warnings,
+            ]
     return _not_empty(finished)
 
 
 def _not_empty(reading: Reading) -> Reading:
     if not reading.passages:
         causes = " ".join(str(note) for note in reading.warnings[:3])
-        raise InputError(f"Nothing could be read. {causes or 'The file holds no passage.'}")
+        message = f"Nothing could be read. {causes or 'The file holds no passage.'}"
+        raise UnreadableTextError(message, reading.text)
     return reading

@@ -25,10 +25,10 @@ def _tight_quotation(quotation: re.Match[str]) -> str:
 
 def unwrap(lines: Sequence[str]) -> str:
     """Join printed lines into paragraphs, with an empty line between paragraphs."""
-    lengths = sorted(len(" ".join(line.split())) for line in lines if line.strip())
-    full = lengths[len(lengths) * 3 // 4] if lengths else 0
-    unfinished = sum(len(line) > 30 and not _SENTENCE_END.search(line[-20:]) for line in lines)
-    wrapped = full < _LONGEST_PRINTED_LINE and unfinished >= max(1, len(lengths) / 4)
+    widths = sorted(_width(line) for line in lines if line.strip())
+    full = widths[len(widths) * 3 // 4] if widths else 0
+    unfinished = sum(len(line) > 30 and not _ends_sentence(line) for line in lines)
+    wrapped = full < _LONGEST_PRINTED_LINE and unfinished >= max(1, len(widths) / 4)
     pieces: list[str] = []
     previous, after_empty_line = "", False
     for line in lines:
@@ -36,11 +36,12 @@ def unwrap(lines: Sequence[str]) -> str:
             after_empty_line = True
             continue
         if previous:
-            room = full * 0.9 - len(previous) - len(words.split()[0])
-            if _SENTENCE_END.search(previous[-20:]):
-                breaks = after_empty_line or not wrapped or room > 0 or line[:2].isspace()
-            else:
-                breaks = after_empty_line or not wrapped or room > full / 3
+            if _ends_sentence(previous):
+                had_room = _width(f"{previous} {words.split()[0]}") < 0.9 * full
+                breaks = after_empty_line or not wrapped or had_room
+            else:  # a heading or a greeting
+                is_short = _width(previous) < min(full * 2 / 3, 60)
+                breaks = is_short and (after_empty_line or words[0] != GAP)
             if breaks and not (words[0].islower() or words[0] in ",.;:!?)）”"):
                 pieces.append("\n\n")
             elif not re.search(r"[A-Za-z]-$|[\u4e00-\u9fff]$", previous[-2:]):
@@ -48,3 +49,13 @@ def unwrap(lines: Sequence[str]) -> str:
         pieces.append(words)
         previous, after_empty_line = words, False
     return tidy("".join(pieces))
+
+
+def _ends_sentence(line: str) -> bool:
+    return bool(_SENTENCE_END.search(line[-20:]))
+
+
+def _width(line: str) -> int:
+    """On paper, in Latin characters."""
+    words = tidy(line)
+    return len(words) + 6 * words.count(GAP) + len(re.findall("[\u3400-\uffef]", words))

@@ -32,7 +32,9 @@ _NAMES = {
     "distractors_list": "distract[oe]rs|(?:wrong|incorrect)answers",
     "proposed": "keyisproposed",
 }
-_BLANK = re.compile(r"(?:\(\d{1,3}\) ?)?[_＿]{2,}+(?:\d{1,3}[_＿]++)?|(?<!\w)_(?!\w)|-{5,}|\*\*blank\*\*")
+_BLANK = re.compile(
+    r"(?:\(\d{1,3}\) ?)?[_＿]{2,}+(?:\d{1,3}[_＿]++)?|(?<!\w)_(?!\w)|-{5,}|\*\*blank\*\*"
+)
 
 Columns = dict[str, list[int]]
 
@@ -103,7 +105,9 @@ def read(table: Sequence[Sequence[str]]) -> Reading | None:
             _add(passages, _passage(group, letters))
         except InputError as error:
             reading.leave_out(str(error), group[0].number, "Row")
-    reading.passages = [assemble(p.title, p.template, p.choices, p.order, p.notes) for p in passages]
+    reading.passages = [
+        assemble(p.title, p.template, p.choices, p.order, p.notes) for p in passages
+    ]
     return reading
 
 
@@ -138,10 +142,16 @@ def _row(number: int, cells: Sequence[str], columns: Columns) -> _Row:
     if not options and (joined := first(f"{role}_list")):
         separator = next((sign for sign in "\n|;,/" if sign in joined), "\n")
         options = [option.strip() for option in joined.split(separator)]
-    if all(re.match(rf"\(?{letter}[.)．] ", o) for letter, o in zip(LETTERS, options, strict=False) if o):
+    if all(
+        re.match(rf"\(?{letter}[.)．] ", o)
+        for letter, o in zip(LETTERS, options, strict=False)
+        if o
+    ):
         options = [option.partition(" ")[2] for option in options]
     is_proposed = first("proposed").lower() in ("yes", "true", "1")
-    return _Row(number, first("title"), first("text"), first("key"), options, lists_key, is_proposed)
+    return _Row(
+        number, first("title"), first("text"), first("key"), options, lists_key, is_proposed
+    )
 
 
 def _key_letters(rows: Sequence[_Row], reading: Reading) -> str:
@@ -153,7 +163,9 @@ def _key_letters(rows: Sequence[_Row], reading: Reading) -> str:
     if 2 * sum(key.isdigit() for key in keys) <= len(keys):
         return "ABCDE" if 2 * sum(len(key) == 1 for key in keys) >= len(keys) else ""
     digits = "01234" if "0" in keys else "12345"
-    reading.warnings.append(Note(f"The keys are numbers. {digits[0]} was read as the first option."))
+    reading.warnings.append(
+        Note(f"The keys are numbers. {digits[0]} was read as the first option.")
+    )
     return digits
 
 
@@ -211,7 +223,11 @@ def _marked_choice(row: _Row, marked: str, letters: str, notes: list[Note]) -> C
     if key.casefold().lstrip("0") != marked.casefold().lstrip("0"):
         message = f"The key is {quoted(key)}, but the text has {quoted(marked)}, which was used."
         notes.append(Note(message, row.number, "Row"))
-    others = (o for n, o in enumerate(choice.options) if o != marked and (n != choice.key or marked in choice.options))
+    others = (
+        o
+        for n, o in enumerate(choice.options)
+        if o != marked and (n != choice.key or marked in choice.options)
+    )
     return Choice((marked, *others), 0, is_proposed=row.is_proposed)
 
 

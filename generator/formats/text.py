@@ -3,10 +3,11 @@
 import re
 from dataclasses import replace
 
-from generator.formats.imported import Imported, Note, Reading
+from generator.formats.imported import Imported, Note, Reading, UnreadableTextError
 from generator.formats.paper import reader
 from generator.formats.spacing import unwrap
 from generator.pasting import read_pasted
+from ml.errors import InputError
 from ml.text import normalise
 
 
@@ -15,7 +16,10 @@ def read(text: str, *, is_wrapped: bool = False) -> Reading:
     paper = reader.read(text)
     if paper and (paper.passages or "[[" not in text):
         return replace(paper, text=text)
-    draft = read_pasted(unwrap(text.split("\n")) if is_wrapped else text)
+    try:
+        draft = read_pasted(unwrap(text.split("\n")) if is_wrapped else text)
+    except InputError as error:
+        raise UnreadableTextError(str(error), text) from error
     warnings = []
     blank = re.search(r"_{3}|_\d+_|[A(（]A?[.)）．].{1,60}\sB[.)）．]", text)
     if blank and not draft.blanks:

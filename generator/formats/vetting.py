@@ -33,7 +33,11 @@ def vetted(passage: Imported, default_title: str) -> Imported:
             found.setdefault(fault, []).append(passage.number(index))
         blanks.append(replace(blank, distractors=tuple(kept[:MAX_DISTRACTORS])))
     notes += [Note(f"{fault} {listed(numbers)}.") for fault, numbers in found.items()]
-    title = " ".join((draft.title or default_title).split()) or opening_words(draft) or "Imported passage"
+    title = (
+        " ".join((draft.title or default_title).split())
+        or opening_words(draft)
+        or "Imported passage"
+    )
     draft = replace(draft, title=title[:MAX_TITLE_CHARACTERS], blanks=tuple(blanks))
     return replace(passage, draft=draft, warnings=tuple(notes))
 

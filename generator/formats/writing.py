@@ -22,7 +22,7 @@ FORMATS = {
     "docx": Format("Word", ".docx", True),
     "moodle": Format("Moodle XML", ".xml", True),
     "gift": Format("GIFT", ".txt", True),
-    "canvas": Format("Canvas (QTI 1.2)", ".zip", True),
+    "canvas": Format("Canvas", ".zip", True),
     "qti21": Format("QTI 2.1", ".zip", True),
     "xlsx": Format("Excel", ".xlsx", False),
     "csv": Format("CSV", ".csv", False),
@@ -48,6 +48,22 @@ def write(drafts: Sequence[Draft], name: str, options: PrintOptions | None = Non
         options = options or PrintOptions()
         return _PRINTERS[name](printout(drafts, options), options.paper)
     return _WRITERS[name](drafts)
+
+
+def file_name(drafts: Sequence[Draft], name: str, options: PrintOptions) -> str:
+    title = drafts[0].title.rstrip("…")[:60] if len(drafts) == 1 else f"{len(drafts)} passages"
+    chosen = FORMATS[name]
+    if name in _PRINTERS:
+        return (
+            title
+            + {"both": "", "sheet": " (students)", "key": " (key)"}[options.part]
+            + chosen.suffix
+        )
+    return (
+        f"{title} ({chosen.label}){chosen.suffix}"
+        if chosen.is_for_students
+        else title + chosen.suffix
+    )
 
 
 def has_questions(draft: Draft) -> bool:

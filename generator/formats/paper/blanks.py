@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from generator.formats.imported import Note, quoted
-from generator.formats.paper.source import BLANK_MARK, Source, number_of
+from generator.formats.paper.source import BLANK_MARK, DOTS, Source, number_of
 from ml.cloze import Span
 
 # How much a number looks like a blank.
 _MARKED, _BRACKETED, _BARE, _CLEAR_LEAD = 20, 12, 4, 3
 _MOST_CANDIDATES = 2000
 
-_LINE = r"_(?: ?_)*+|…[….]*+|\.{3,}+…*+|-{4,}+|▲"
+_LINE = rf"_(?: ?_)*+|…{DOTS}*+|\.{DOTS}{{2,}}+|-{{4,}}+|▲"
 _NUMBERED = re.compile(
-    rf"(?P<before>(?:{_LINE})[ \t]{{0,4}}+(?:\n[ \t]{{0,4}}+)?)?(?P<open>[(\[][ \t]{{0,3}}+)?(?:小题)?"
-    r"(?<!\d)(?P<digits>\d{1,3}|\d[lIO](?![A-Za-z])|(?<![A-Za-z])[lI]\d|(?<=_)[lI](?=_))(?!\d)"
+    rf"(?P<before>(?:{_LINE})[ \t]{{0,4}}+(?:\n[ \t]{{0,4}}+)?)?"
+    r"(?P<open>[(\[][ \t]{0,3}+)?(?:小题)?"
+    r"(?<!\d)(?P<digits>\d[lIO](?![A-Za-z])|\d{1,3}|(?<![A-Za-z])[lI]\d|(?<=_)[lI](?=_))(?!\d)"
     r"(?(open)[ \t]{0,3}+[)\]]|(?:[.):](?= ?_))?)"
     rf"(?P<after>[ \t]{{0,4}}+(?:{_LINE})(?![ \t]?\(?\d{{1,3}}\)?[ \t]?_))?"
-    r"(?(after)|(?(before)(?:_{1,3}(?=_|[ \t]))?))"
+    r"(?(after)|(?(before)_{0,3}))"  # the rest of the line belongs to the next blank
 )
 _SPLIT = re.compile(r"(?<!\d)_*+(\d \d)(?!\d)_*+")
 _BEFORE_A_FIGURE = re.compile(r"(?:[$£€¥#]|\d[.:/]|\d-|[A-Za-z]-)$")
@@ -89,7 +90,9 @@ def _candidates(source: Source, region: Span) -> Iterator[Candidate]:
     for found in _NUMBERED.finditer(plain, *region):
         number, lines = number_of(found["digits"]), (found["before"] or "") + (found["after"] or "")
         if "_" in lines or (lines and found["open"]) or len(lines.strip()) > 4:
-            yield Candidate(number, found.span(), _MARKED + bool(found["before"] and found["after"]))
+            yield Candidate(
+                number, found.span(), _MARKED + bool(found["before"] and found["after"])
+            )
         elif found["open"]:
             yield Candidate(number, found.span(), _BRACKETED)
         elif score := _bare_score(plain, *found.span("digits")):
@@ -151,7 +154,7 @@ def _doubts(
         if has_rival:
             message = f"{blank.number} occurs twice. Check that the blank is the one in {around}."
             yield source.note(message, start)
-        elif blank.score < _BARE or blank.score < _BRACKETED <= typical:
+        elif blank.score < _BARE + (_CLEAR_LEAD if typical >= _BRACKETED else 0):
             message = f"Check that {blank.number} in {around} is a blank, and not a real number."
             yield source.note(message, start)
 

@@ -43,7 +43,7 @@ _ANSWER = "(?:参考|參考|正确|正確|标准|標準)?(?:答案|解答)"
 _HEADING = re.compile(
     rf"\[ ?{_ANSWER} ?\]:?|{_ANSWER} ?:|^[ \t]*+{_ANSWER}(?:[与及和]解析)?"
     r"|^[ \t]*+\[?(?:the |correct |suggested )?(?:answer keys?|answers?|keys?|solutions?|ans)\]?"
-    r"(?:[ \t]*+[:.]|(?=[ \t]*+(?:$|\(?\d|[-·(] ?version|(?-i:[A-E]+)[ \t]*+$)))"
+    r"(?:[ \t]*+[:.]|(?=[ \t]*+(?:$|\(?\d|(?-i:[A-E]+)[ \t]*+$))|[ \t]*+[-·(] ?version \w\)?)"
     r"|\b(?-i:Answers?|Keys?|ANSWERS?|KEYS?):(?= *+(?-i:[A-E]+\b|\d))",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -124,11 +124,14 @@ def _opens_explanation(source: Source, keys: Keys, found: re.Match[str]) -> bool
     rest = source.plain[found.end() : min(source.line_end(found.end()), found.end() + 200)]
     if found["heading"] or re.match(rf"[ \t.,:;。)\[]*+[{HAN}]", rest):
         return True
-    if re.search(BLANK_MARK, rest):
+    lists_options = found["letter"] == "A" and re.match(r"[.)、][^A]*\bB[.)、]", rest)
+    if lists_options or re.search(BLANK_MARK, rest):
         return False
     begun = keys.begun_by(found.start())
     if source.before_on_line(found.start()).strip(f" \t{TAKEN}"):
-        same_line = begun and keys.answers and source.line_end(keys.answers[-1].position) > found.start()
+        same_line = (
+            begun and keys.answers and source.line_end(keys.answers[-1].position) > found.start()
+        )
         return bool(same_line and found["stop"])
     # "3 A boy came" may be a blank and "3. A boy came" a sentence.
     is_article = found["letter"] == "A" and re.match(" +[a-z]", rest)
@@ -162,9 +165,9 @@ def _ranges(source: Source, keys: Keys) -> Iterator[Span]:
                 break
             letters, end = letters + _letters(more[1]), more.end()
         fits = len(letters) == len(numbers) > 1
-        if not (_stands_apart(source, found.start()) and len(letters) > 1):
-            if not (fits and len(letters) > 3 and found[3].isupper()):
-                continue
+        is_unmistakable = fits and len(letters) > 3 and found[3].isupper()
+        if not (is_unmistakable or (letters[1:] and _stands_apart(source, found.start()))):
+            continue
         if fits:
             pairs = zip(numbers, letters, strict=True)
             keys.answers += [Answer(number, letter, found.start()) for number, letter in pairs]
@@ -185,7 +188,9 @@ def _pairs(source: Source, keys: Keys) -> Iterator[Span]:
         # A lone "41. A." before a line break may begin an option row.
         if len(pairs) == 1 and (
             source.before_on_line(run.start()).strip(f" \t{TAKEN}")
-            or re.match(r"\s*+(?!\(?\d)[^\n]{1,120}\s*+\(?[Bb][.)]", source.plain[run.end() :][:300])
+            or re.match(
+                r"\s*+(?!\(?\d)[^\n]{1,120}\s*+\(?[Bb][.)]", source.plain[run.end() :][:300]
+            )
         ):
             continue
         ends_line = after in ("", "\n", TAKEN) or (len(pairs) > 1 and re.match(f"[[{HAN}]", after))
@@ -210,7 +215,9 @@ def _unnumbered(source: Source, keys: Keys, headings: list[Span]) -> Iterator[Sp
     headed = filter(None, (_AFTER_HEADING.match(source.plain, end) for _, end in headings))
     both = [*headed, *_LETTERS_ALONE.finditer(source.plain)]
     for found in sorted(both, key=lambda found: found.start(1)):
-        has_number = re.fullmatch(rf"[ \t(]*\d+[ \t.:、)]*{TAKEN}+\s*", source.before_on_line(found.start(1)))
+        has_number = re.fullmatch(
+            rf"[ \t(]*\d+[ \t.:、)]*{TAKEN}+\s*", source.before_on_line(found.start(1))
+        )
         if has_number or found.start(1) < taken_until:
             continue
         letters, position = _letters(found[1]), found.start(1)

@@ -71,7 +71,9 @@ def _without_repeats(source: Source, labels: list[Label]) -> list[Label]:
 def _with_bare_labels(source: Source, labels: list[Label], limit: int) -> list[Label]:
     for letter in "BCDE":
         if letter != "E" or source.plain[labels[-1].end - 1] == "D":
-            labels = _with(source, labels, letter, rf"(?<=\s){letter}[,:]?(?=\s)|(?<=\s){letter}[,:]", limit)
+            labels = _with(
+                source, labels, letter, rf"(?<=\s){letter}[,:]?(?=\s)|(?<=\s){letter}[,:]", limit
+            )
     return labels
 
 
@@ -137,7 +139,8 @@ def option_texts(source: Source, labels: list[Label], end: int) -> tuple[str, ..
     """In the order of their letters."""
     stops = [after.start for _, after in pairwise(labels)] + [end]
     printed = {
-        label.letter: source.text[label.end : stop] for label, stop in zip(labels, stops, strict=True)
+        label.letter: source.text[label.end : stop]
+        for label, stop in zip(labels, stops, strict=True)
     }
     texts = [_cleaned(printed[letter]) for letter in sorted(printed)]
     stopped = [text.endswith((".", "．", "。")) for text in texts]

@@ -9,7 +9,7 @@ from generator.formats.imported import GAP, Choice, Imported, Note, Reading, ass
 from generator.formats.paper import surroundings
 from generator.formats.paper.blanks import place_blanks, wide_spaces
 from generator.formats.paper.keys import take_explanations, take_key_lines
-from generator.formats.paper.rows import Row, find_rows
+from generator.formats.paper.rows import find_rows
 from generator.formats.paper.sections import Section, find_sections, key_of, share_answers
 from generator.formats.paper.source import BLANK_MARK, TAKEN, Source, fold
 from generator.formats.spacing import tidy, unwrap
@@ -48,15 +48,29 @@ def read(text: str) -> Reading | None:
         try:
             read_section = _sentences if section.rows[0].stem else _passage
             passage, spans = read_section(source, section)
-            reading.passages.append(passage)
+            if not any(_is_reshuffled(passage, other) for other in reading.passages[-20:]):
+                reading.passages.append(passage)
             used += [*spans, *((row.start, row.end) for row in section.rows)]
         except InputError as error:
             message = f"{listed(section.numbers).capitalize()} left out. {error}"
             notes.append(source.note(message, section.rows[0].start))
     source.take(used)
-    notes += surroundings.unread_lines(source, keys.first_position or len(text))
+    titles = [passage.draft.title for passage in reading.passages]
+    notes += surroundings.unread_lines(source, keys.first_position or len(text), titles)
     reading.warnings = sorted(notes, key=lambda note: note.line or 0)
     return reading
+
+
+def _is_reshuffled(passage: Imported, other: Imported) -> bool:
+    """Version B of a passage adds nothing to version A."""
+
+    def content(one: Imported) -> tuple[str, list[set[str]]]:
+        cloze, blanks = one.draft.cloze, one.draft.blanks
+        hidden = {span: GAP for index in one.keyless for span in blanks[index].spans}
+        options = [{cloze.key(n), *(d.text for d in b.distractors)} for n, b in enumerate(blanks)]
+        return cloze.replaced(hidden), options
+
+    return passage.numbers == other.numbers and content(passage) == content(other)
 
 
 def _passage(source: Source, section: Section) -> tuple[Imported, list[Span]]:
@@ -119,7 +133,8 @@ def _sentences(source: Source, section: Section) -> tuple[Imported, list[Span]]:
     for row in section.rows:
         assert row.stem
         sentence = Source(source.text[slice(*row.stem)].strip())
-        mark = rf"(?:\(?{row.number}\)? ?)?(?:{BLANK_MARK})(?:\(?{row.number}\)?_*)?|(?<= )-{{3,4}}(?= )"
+        mark = rf"(?:\(?{row.number}\)? ?)?(?:{BLANK_MARK})(?:\(?{row.number}\)?_*)?"
+        mark += "|(?<= )-{3,4}(?= )"
         blanks = [found.span() for found in re.finditer(mark, sentence.plain)]
         if not blanks and (blanks := wide_spaces(sentence, (0, len(sentence.plain)))):
             message = f"Check question {row.number}: a wide space was taken for its blank."
@@ -128,12 +143,16 @@ def _sentences(source: Source, section: Section) -> tuple[Imported, list[Span]]:
             unusable.append(row)
             continue
         pieces = _template(sentence, (0, len(sentence.text)), blanks).split("\n")
-        paragraphs.append(re.sub(r"\n(?![-—–―]|\w{1,12}:)", " ", tidy("\n".join(filter(str.strip, pieces)))))
+        paragraphs.append(
+            re.sub(r"\n(?![-—–―]|\w{1,12}:)", " ", tidy("\n".join(filter(str.strip, pieces))))
+        )
         order += [row.number or 0] * len(blanks)
     if not order:
         raise InputError("No blank was found that the options fit.")
     notes = [
-        source.note(f"Question {row.number} was left out: it has no blank that its options fit.", row.start)
+        source.note(
+            f"Question {row.number} was left out: it has no blank that its options fit.", row.start
+        )
         for row in unusable
         if row.options
     ]

@@ -34,7 +34,9 @@ _HEADS = re.compile(
     re.MULTILINE,
 )
 _STEM_NUMBER = re.compile(
-    rf"(?:{_INDENT}|(?<=[ \t])(?=\d+\. ?[A-Z“\"-])){_NAMED}\(?(\d{{1,3}}) ?[.、):](?!\d+[ ,])[ \t]*+{_BOX}", re.MULTILINE
+    rf"(?:{_INDENT}|(?<=[ \t])(?=\d+\. ?[A-Z“\"-]))"
+    rf"{_NAMED}\(?(\d{{1,3}}) ?[.、):](?!\d+[ ,])[ \t]*+{_BOX}",
+    re.MULTILINE,
 )
 
 
@@ -87,7 +89,8 @@ def _row_at(source: Source, head: re.Match[str], limit: int) -> Row | None:
     if re.search(BLANK_MARK, opening) and not re.fullmatch(rf"\s*(?:{BLANK_MARK})\s*", opening):
         return None  # "3. A man ____ in.", with its options below
     if row.number is None:
-        return row if labels[1].letter != "A" and not labels[1].is_guess else None
+        is_clear = labels[1].letter == "B" and not labels[1].is_guess
+        return row if is_clear or not source.before_on_line(row.start).strip() else None
     is_key = re.search(rf"\s{row.number + 1}[.)]\s*$", opening)  # "1. A went  2. B gone"
     return None if is_key else row
 

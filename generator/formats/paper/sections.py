@@ -42,7 +42,9 @@ def find_sections(source: Source, rows: Sequence[Row]) -> list[Section]:
 
 def _adopt_sentence(source: Source, row: Row, between: Span, following: Sequence[Row]) -> None:
     """An unnumbered row that stands alone belongs to the sentence above it."""
-    if row.number is not None or any(not source.plain[row.end : r.start].strip() for r in following):
+    if row.number is not None or any(
+        not source.plain[row.end : r.start].strip() for r in following
+    ):
         return
     before = source.plain[slice(*between)]
     sentence = re.split(rf"{TAKEN}|\n\s*\n", before.rstrip())[-1]
@@ -68,13 +70,19 @@ def _mend_numbers(source: Source, section: Section) -> None:
     """A number that is missing, repeated or out of step follows from its neighbours."""
     rows = section.rows
     printed = [row.number for row in rows]
-    if None not in printed and section.numbers == list(range(section.numbers[0], section.numbers[0] + len(rows))):
+    if None not in printed and section.numbers == list(
+        range(section.numbers[0], section.numbers[0] + len(rows))
+    ):
         return
     offsets = [number - index for index, number in enumerate(printed) if number is not None]
     for index, row in enumerate(rows):
         around = {
             number - place
-            for place in (index - 1, index + 1, *([2] if not index else [index - 2] if index == len(rows) - 1 else []))
+            for place in (
+                index - 1,
+                index + 1,
+                *([2] if not index else [index - 2] if index == len(rows) - 1 else []),
+            )
             if 0 <= place < len(rows) and (number := printed[place]) is not None
         }
         earlier = [other.number for other in rows[max(0, index - 50) : index]]
@@ -98,7 +106,9 @@ def _is_misprint(number: int, index: int, rows: Sequence[Row]) -> bool:
     return not 0 < step <= 3
 
 
-def share_answers(source: Source, sections: Sequence[Section], answers: Sequence[Answer]) -> Iterator[Note]:
+def share_answers(
+    source: Source, sections: Sequence[Section], answers: Sequence[Answer]
+) -> Iterator[Note]:
     """Gives each answer to its section, and reports those that have none."""
     owners: dict[int, list[Section]] = defaultdict(list)
     for section in sections:

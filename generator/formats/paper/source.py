@@ -10,8 +10,10 @@ from ml.cloze import Span
 # Stands, in the plain copy, for a character that has been accounted for.
 TAKEN = "\x01"
 HAN = "\u3400-\u9fff"
+# A dot of a dotted line. The last, before a capital, is the sentence's full stop.
+DOTS = r"(?:…|\.(?! [A-Z][a-z]|[ \t]*\n\n))"
 # A run of underscores, dots or dashes, or empty brackets.
-BLANK_MARK = r"_(?: ?_)++|(?<!\w)_(?!\w)|…[….]++|\.{4,}+…*+|-{5,}+|\([ \t]++\)|▲"
+BLANK_MARK = rf"_(?: ?_)++|(?<!\w)_(?!\w)|…{DOTS}++|\.{DOTS}{{3,}}+|-{{5,}}+|\([ \t]++\)|▲"
 
 _PLAINER = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u3000\u2003\u2002\xa0\u2009\u202f【】〖〗〔〕—–―−‐〜﹒﹣АВСЕ",

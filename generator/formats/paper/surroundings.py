@@ -1,23 +1,32 @@
 """Tells a passage from what is printed around it: instructions, headings and explanations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from generator.formats.imported import Note, quoted
 from generator.formats.paper.blanks import has_marked_blank
-from generator.formats.paper.source import HAN, TAKEN, Source, english_words, without_glosses
+from generator.formats.paper.source import (
+    HAN,
+    TAKEN,
+    Source,
+    english_words,
+    has_chinese,
+    without_glosses,
+)
 from ml.cloze import Span
 
 _INSTRUCTION = re.compile(
     r"[ \t]*+(?:(?:[IVX]+|\d+|[A-Z])[.)] *)?(?:(?:directions?|instructions?) ?:"
     r"|(?:for questions|read the|choose the|choose one|select the|circle the|complete the"
     r"|fill in|for each|decide which|mark your|there is an example|a word or phrase is missing)\b"
-    r"(?=[^\n]*(?:\n[^\n]*)?\b(?:blanks?|gaps?|answers?|options?|passage|text|sentences?|beginning)\b))",
+    r"(?=[^\n]*(?:\n[^\n]*)?"
+    r"\b(?:blanks?|gaps?|answers?|options?|passage|text|sentences?|beginning)\b))",
     re.IGNORECASE,
 )
 _HEADING = re.compile(
-    r"[ \t]*+(?:(?:(?:part|section|passage|text|exercise|version|questions?) (?:\d+|[IVX]+|[A-E]|one"
-    r"|two|three)\b[^\n.]{0,50}|(?:[IVX]+\. *)?cloze(?: test)?(?: ?\([^\n]{0,40})?|example ?:?"
+    r"[ \t]*+(?:(?:(?:part|section|passage|text|exercise|version|questions?) (?:\d+|[IVX]+"
+    r"|[A-E]|one|two|three)\b[^\n.]{0,50}"
+    r"|(?:[IVX]+\. *)?cloze(?: test)?(?: ?\([^\n]{0,40})?|example ?:?"
     r"|explanations?:?|\(?[A-E]\)?|\(\d+ ?(?:points|marks)\)|[-=*_]{8,})[ \t]*+$"
     r"|(?:name|class|date|score)\b:? ?[_.…]{3}|name:|\[(?:解析|分析|详解|导语|点睛|点评)\])",
     re.IGNORECASE,
@@ -43,7 +52,7 @@ def take_instructions(source: Source) -> None:
             len(line) < 400 and not has_marked_blank(source, (start, end))
         ):
             spans.append((start, end))
-            continues = len(line) > 50 and not re.search(r"[.:!?)]\s*$", line)
+            continues = len(line) > 50 and not re.search(r"(?:[.:!?]|(?:marks|points)\))\s*$", line)
     source.take(spans)
 
 
@@ -92,13 +101,14 @@ def _reads_as_title(source: Source, line: Span) -> bool:
     )
 
 
-def unread_lines(source: Source, explanations_from: int) -> Iterator[Note]:
-    """Each stretch that was not used. Explanations quote English, so only long ones count there."""
+def unread_lines(source: Source, explanations_from: int, titles: Sequence[str]) -> Iterator[Note]:
+    """Each stretch that was not used, other than the Chinese explanations that follow a key."""
     for found in re.finditer(rf"[^\s{TAKEN}][^{TAKEN}]*", source.plain):
         stretch = found[0].rstrip()
-        if found.start() > explanations_from:
-            if re.search(f"[{HAN}]", without_glosses(stretch)) and "_" not in stretch:
-                continue
+        is_comment = has_chinese(stretch) and "_" not in stretch
+        is_title = " ".join(stretch.split()) in " · ".join(titles)
+        if found.start() > explanations_from and (is_comment or is_title):
+            continue
         if re.search(r"\w{2}|\d", stretch):
             last = source.line(found.start() + len(stretch) - 1)
             extent = f" (to line {last})" if last > source.line(found.start()) else ""
