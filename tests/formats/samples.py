@@ -2,7 +2,9 @@
 
 from generator.drafts import Distractor, Draft, DraftBlank
 from generator.formats.reading import read_file
+from ml.interface import Question
 from ml.markup import parse_markup, to_markup
+from tests.support.engine import WordListEngine
 
 SIGNS = '{ } ~ # = : / \\ < & "'
 
@@ -37,6 +39,14 @@ def read_one(data, name="test.txt"):
     reading = read_file(data.encode() if isinstance(data, str) else data, name, keep_keyless=True)
     (passage,) = reading.passages
     return passage, "\n".join(map(str, [*reading.warnings, *passage.warnings]))
+
+
+class LongestWinsEngine(WordListEngine):
+    """Does not take the first option for the best, as the usual stand-in's check does."""
+
+    def check(self, cloze, distractors):
+        asked = [Question("___", (cloze.key(gap), *others)) for gap, others in distractors.items()]
+        return zip(distractors, self.solve(asked), strict=True)
 
 
 PLAIN = draft_from(

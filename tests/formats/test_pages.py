@@ -50,7 +50,8 @@ def test_a_pasted_paper_is_previewed_without_a_worker_and_added_once(teacher_cli
     assert Verdict.objects.count() == 4
 
 
-def test_the_solver_proposes_missing_keys(teacher_client):
+def test_the_solver_proposes_missing_keys(teacher_client, settings):
+    settings.ENGINE_LOADER = "tests.formats.samples.LongestWinsEngine"
     page = send(teacher_client, paper(key="Key: 41-42 AB"))
     assert "Waiting for the solver" in page.text
     add_all(teacher_client)
