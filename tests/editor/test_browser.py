@@ -10,6 +10,7 @@ from generator.models import Passage
 from generator.pasting import read_pasted
 from generator.storage import create_passage, draft_of
 from ml.markup import to_markup
+from tests.editor.desk import Desk
 from tests.support.browser import assert_accessible
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]
@@ -262,6 +263,16 @@ def test_two_tabs_never_overwrite_each_other_in_silence(open_editor, new_page, t
     assert stored_options(second)[0] == ["ended"]
     button(second, "Use it").click()
     assert stored_options(second)[0] == ["slept"]
+
+
+def test_discarding_keeps_the_text_of_another_tab(open_editor, teacher_client):
+    page = open_editor(MARKED)
+    button(page, "Edit text").click()
+    Desk(teacher_client, Passage.objects.get().pk).send("text", value="The rain began again.")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.get_by_label("Text of the passage")).to_have_value("The rain began again.")
+    button(page, "Discard changes").click()
+    assert stored_text(page) == "The rain [[began]] again."
 
 
 def test_a_link_opens_one_question_and_leaving_saves_first(open_editor):

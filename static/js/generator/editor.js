@@ -37,6 +37,7 @@ function draw(html, { changedElsewhere }) {
   morph(workbench, drawn.content.firstElementChild);
   window.htmx?.process(byId("progress"));
   typing.showSaved({ changedElsewhere });
+  if (changedElsewhere) beginVisit();
   if (!connection.waiting) {
     for (const select of workbench.querySelectorAll("select")) select.value = select.querySelector("[selected]")?.value;
   }
@@ -59,10 +60,12 @@ async function send(control, fields) {
   return outcome;
 }
 
-/** Whatever was typed before a click is saved before it. */
-function act(control, fields) {
-  typing.flush();
-  return send(control, fields);
+/** Typing ends first. On an iPhone, tapping a button leaves the cursor in its field. */
+async function act(control, fields) {
+  typing.finish();
+  const outcome = await send(control, fields);
+  beginVisit();
+  return outcome;
 }
 
 function toast(message, isGood) {
@@ -84,9 +87,14 @@ function showSaveState() {
   byId("save-state").textContent = byId("save-state").dataset.state = state;
 }
 
-function startEditingText() {
+/** Discarding goes back to the text as it is now, and so never over another edit. */
+function beginVisit() {
   typing.visit = randomName();
   textAtStart = byId("text").defaultValue;
+}
+
+function startEditingText() {
+  beginVisit();
   root.classList.add("editing-text");
   byId("text").focus();
 }

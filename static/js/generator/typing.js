@@ -30,9 +30,7 @@ export class Typing {
       if (target !== this.#active) this.typedOver = target.value;
     });
     root.addEventListener("focusout", ({ target }) => {
-      if (target !== this.#active || !document.hasFocus()) return;
-      this.#active = null;
-      this.flush().then(() => this.showSaved());
+      if (target === this.#active && document.hasFocus()) this.finish();
     });
   }
 
@@ -53,11 +51,16 @@ export class Typing {
     return Promise.all([...this.#drafts].map(([id, draft]) => draft.sending ?? this.#send(id, draft)));
   }
 
+  /** Sends every draft, and lets the server's wording back into the field last typed in. */
+  finish() {
+    this.#active = null;
+    return this.flush().then(() => this.showSaved());
+  }
+
   put(field, value) {
     field.value = value;
     this.#typed(field);
-    this.#active = null;
-    return this.flush();
+    return this.finish();
   }
 
   /** After a redraw, shows the server's value in each field that is not being typed in. */
@@ -126,7 +129,7 @@ export class Typing {
     use.addEventListener("click", () => {
       const field = document.getElementById(draft.id);
       if (!field) return use.remove();
-      this.visit = randomName();
+      if (draft.id === "text") document.getElementById("edit-text").click();
       this.put(field, draft.value);
       dismiss();
     });
