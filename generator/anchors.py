@@ -89,7 +89,7 @@ def _match(before: list[_Sentence], after: list[_Sentence]) -> dict[_Token, _Tok
         if index not in pairs and unclaimed[sentence]:
             pairs[index] = unclaimed[sentence].pop(0)
 
-    places = {}
+    places: dict[_Token, _Token] = {}
     for a, b in pairs.items():
         places.update(zip(before[a], after[b], strict=True))
     claimed = set(pairs.values())
