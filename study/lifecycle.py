@@ -17,6 +17,7 @@ from study import wording
 from study.drawing import draw
 from study.materials import Drawn, materials_of, why_not_ready
 from study.models import Item, Study
+from study.pool import last_reading
 from study.record import locked, note, preparing
 
 CONDUCTOR = "study"
@@ -76,6 +77,8 @@ def _freeze(study: Study) -> None:
     materials = materials_of(study)
     if refusal := why_not_ready(study, materials):
         raise InputError(refusal)
+    if (reading := last_reading(study)) and reading.is_active:
+        raise InputError("A file is still being read, and its passages may change the draw.")
     exam = Exam(
         owner=study.owner, title=study.title, conductor=CONDUCTOR, show_keys=Reveal.AFTER_CLOSING
     )

@@ -70,6 +70,11 @@ class Study(models.Model):
         return reverse("study:overview", args=[self.pk])
 
     @property
+    def subject(self) -> str:
+        """What the jobs that read its files are filed under."""
+        return f"study:{self.pk}"
+
+    @property
     def is_frozen(self) -> bool:
         return self.exam_id is not None
 
@@ -116,6 +121,17 @@ class Consent(models.Model):
 
     def __str__(self) -> str:
         return f"Consent version {self.version}"
+
+
+class PoolFile(models.Model):
+    """An upload that awaits the worker: reading all of CLOTH is too much for a web process."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class PoolPassage(models.Model):

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cloze_site.jobs.models import Job
+from cloze_site.jobs.queue import enqueue
 from generator.drafts import Draft, DraftBlank, Origin
 from generator.sheet import fold
 from ml.errors import InputError
@@ -19,6 +21,24 @@ class Added:
     new: int
     repeated: int
     too_short: int  # of the new ones: too few usable blanks for the present design
+
+    def __str__(self) -> str:
+        words = f"Added {self.new:,} passage{'' if self.new == 1 else 's'}."
+        if self.repeated:
+            words += f" Left out as repeats: {self.repeated:,}."
+        if self.too_short:
+            words += f" With too few usable blanks to be drawn: {self.too_short:,}."
+        return words
+
+
+def ask_to_read(study: Study, name: str, data: bytes) -> None:
+    with preparing(study):
+        waiting = study.files.create(name=name, data=data)
+        enqueue(study.owner, "study.tasks.read_upload", study.subject, {"file": waiting.pk})
+
+
+def last_reading(study: Study) -> Job | None:
+    return Job.objects.filter(subject=study.subject).order_by("created_at").last()
 
 
 def add_to_pool(study: Study, drafts: Sequence[Draft], source: str) -> Added:
@@ -39,6 +59,8 @@ def add_to_pool(study: Study, drafts: Sequence[Draft], source: str) -> Added:
 
 def empty_pool(study: Study) -> None:
     with preparing(study):
+        study.files.all().delete()
+        Job.objects.filter(subject=study.subject).delete()
         if count := study.pool.count():
             study.pool.all().delete()
             note(study, "empty the pool", before=str(count), after="0")

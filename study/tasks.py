@@ -1,4 +1,4 @@
-"""The job that fills a drawn passage's generated arms. Running it twice is harmless."""
+"""Job handlers. Running one twice is harmless."""
 
 import re
 from collections.abc import Sequence
@@ -7,16 +7,40 @@ from dataclasses import asdict
 
 from cloze_site.jobs.running import Run
 from generator.drafts import Distractor, Origin
+from generator.formats.reading import read_file
 from generator.sheet import fold
+from ml.errors import InputError
 from ml.interface import Candidate, Request
 from ml.sources import model_version
 from solver.engines import engine_for
 from study.materials import ArmSet, materials_of
-from study.models import OptionSet, Study
+from study.models import OptionSet, PoolFile, Study
+from study.pool import add_to_pool
 from study.record import locked, note
+
+WARNINGS_SHOWN = 5
+
+
+def read_upload(run: Run) -> dict[str, object] | None:
+    """Returns what to tell the owner. A bad file is no failure: trying again would not help."""
+    upload = PoolFile.objects.filter(pk=run.arguments["file"]).select_related("study").first()
+    if not upload:
+        return None
+    report: dict[str, object] = {"name": upload.name}
+    try:
+        reading = read_file(bytes(upload.data), upload.name)
+        drafts = [imported.draft for imported in reading.passages]
+        report["added"] = str(add_to_pool(upload.study, drafts, upload.name))
+        report["warnings"] = [str(warning) for warning in reading.warnings[:WARNINGS_SHOWN]]
+        report["more"] = len(reading.warnings[WARNINGS_SHOWN:])
+    except (InputError, Study.DoesNotExist) as error:
+        report["error"] = str(error)
+    upload.delete()
+    return report
 
 
 def generate(run: Run) -> None:
+    """Fills a drawn passage's generated arms."""
     # The study may be deleted at any moment.
     with suppress(Study.DoesNotExist):
         _generate(run, Study.objects.get(pool=run.arguments["passage"]))

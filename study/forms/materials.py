@@ -1,12 +1,11 @@
 from typing import Any
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
 from cloze_site.accounts.models import Teacher
 from generator.formats import files
-from generator.formats.imported import Reading
-from generator.formats.reading import read_file
 from generator.sheet import fold
 from generator.storage import passages_of
 from ml.errors import InputError
@@ -20,13 +19,13 @@ class UploadForm(forms.Form):
         help_text="CLOTH records (.json, .jsonl, .gz, .zip), or any file that the library imports.",
     )
 
-    def clean_file(self) -> Reading:
+    def clean_file(self) -> UploadedFile:
         upload = self.cleaned_data["file"]
         try:
             files.check_size(upload.size)
-            return read_file(upload.read(), upload.name)
         except InputError as error:
             raise forms.ValidationError(str(error)) from error
+        return upload
 
 
 class LibraryForm(forms.Form):

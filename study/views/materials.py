@@ -1,14 +1,12 @@
 """Filling the pool, and reviewing what was drawn from it."""
 
-from collections.abc import Sequence
-
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from cloze_site.accounts.models import TeacherRequest
-from generator.drafts import Draft
+from cloze_site.jobs.models import Job
 from generator.storage import draft_of
 from study import pool, revising
 from study.forms.materials import DistractorsForm, LibraryForm, ReasonForm, UploadForm
@@ -17,20 +15,19 @@ from study.models import Item, PoolPassage, Study
 from study.record import preparing
 from study.views.access import own_study, page, posted, refusals_shown, visible_study
 
-WARNINGS_SHOWN = 5
-
 
 @require_safe
 def materials(request: TeacherRequest, pk: int) -> HttpResponse:
     study = visible_study(request, pk)
-    drawn = materials_of(study)
+    drawn, reading = materials_of(study), pool.last_reading(study)
     excluded = Item.objects.filter(passage__study=study, excluded=True).select_related("passage")
     return page(
         request,
         study,
         "materials",
         materials=drawn,
-        job=job_to_show(drawn),
+        job=reading if reading and reading.state != Job.State.DONE else job_to_show(drawn),
+        report=reading.result if reading else None,
         pool_size=study.pool.count(),
         excluded_passages=study.pool.filter(excluded=True).order_by("pk"),
         excluded_items=excluded.order_by("pk"),
@@ -46,29 +43,13 @@ def add_passages(request: TeacherRequest, pk: int) -> HttpResponse:
     with refusals_shown(request):
         if library.is_valid():
             drafts = [draft_of(passage) for passage in library.cleaned_data["passages"]]
-            return _add(request, study, drafts, "the library")
+            messages.success(request, str(pool.add_to_pool(study, drafts, "the library")))
+            return redirect("study:materials", pk)
         if upload.is_valid():
-            reading = upload.cleaned_data["file"]
-            for warning in reading.warnings[:WARNINGS_SHOWN]:
-                messages.warning(request, str(warning))
-            if more := len(reading.warnings[WARNINGS_SHOWN:]):
-                messages.warning(request, f"The file gave {more} more warnings like these.")
-            drafts = [imported.draft for imported in reading.passages]
-            return _add(request, study, drafts, upload.files["file"].name or "a file")
+            file = upload.cleaned_data["file"]
+            pool.ask_to_read(study, file.name, file.read())
+            return redirect("study:materials", pk)
     return page(request, study, "add_passages", upload=upload, library=library)
-
-
-def _add(
-    request: TeacherRequest, study: Study, drafts: Sequence[Draft], source: str
-) -> HttpResponse:
-    added = pool.add_to_pool(study, drafts, source)
-    words = f"Added {added.new:,} passage{'' if added.new == 1 else 's'}."
-    if added.repeated:
-        words += f" Left out as repeats: {added.repeated:,}."
-    if added.too_short:
-        words += f" With too few usable blanks to be drawn: {added.too_short:,}."
-    messages.success(request, words)
-    return redirect("study:materials", study.pk)
 
 
 @require_POST

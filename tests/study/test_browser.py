@@ -41,7 +41,7 @@ def prepare(page):
     upload = {"name": "cloth.jsonl", "mimeType": "application/json", "buffer": cloth_file()}
     page.get_by_label("File").set_input_files(upload)
     press(page, "Import the file")
-    expect(page.get_by_text("Generating").first).to_be_visible()
+    expect(page.get_by_text("Reading the file")).to_be_visible()
     run_pending()
     expect(page.get_by_text("Ready").first).to_be_visible()
     inspect(page)

@@ -43,10 +43,15 @@ def changes(study):
     return list(study.events.exclude(key="").values_list("action", "arm", "before", "after"))
 
 
-def upload(study, data, name="cloth.jsonl"):
-    return manage(study, "add_passages").press(
-        "Import the file", file=SimpleUploadedFile(name, data)
-    )
+def upload_page(study, data):
+    file = SimpleUploadedFile("cloth.jsonl", data)
+    return manage(study, "add_passages").press("Import the file", file=file)
+
+
+def upload(study, data):
+    page = upload_page(study, data)
+    run_pending()
+    return page.open(page.address)
 
 
 def offer(monkeypatch, *words):
@@ -61,7 +66,7 @@ def offer(monkeypatch, *words):
 def test_the_preset_is_the_papers_design(teacher):
     study = lifecycle.create_study(teacher, "Word choice")
     assert "Added 6 passages." in upload(study, cloth_file()).text()
-    run_pending()
+    assert not study.files.exists()
     assert (study.planned_participants, study.plan.scales) == (40, {"difficulty": 5})
     for drawn in materials_of(study):
         assert len(drawn.blanks) == 10
@@ -149,6 +154,7 @@ def test_an_import_says_what_it_left_out(teacher, monkeypatch):
         "Added 2 passages. Left out as repeats: 1. With too few usable blanks to be drawn: 1."
         in text
     )
+    assert "over 10 MB" in upload_page(study, b"x" * (10 * 2**20 + 1)).text()
     assert "not a text file" in upload(study, bytes(range(9)) * 99).text()
     monkeypatch.setattr(pool, "MAX_POOL", 3)
     assert "at most 3 passages" in upload(study, cloth_file(["Eve"])).text()
@@ -269,6 +275,12 @@ def test_nothing_changes_once_the_study_has_opened(teacher_client, teacher):
     teacher_client.post(address(study, "exclude_blank", blank.item.pk))
     assert study.events.last().action == "open"
     assert drawn_keys(study) == before
+
+
+def test_an_unread_file_stops_the_opening(teacher):
+    study = prepared(teacher, [story()])
+    pool.ask_to_read(study, "more.jsonl", cloth_file())
+    assert "still being read" in manage(study).press("Open the study").text()
 
 
 def test_opening_twice_makes_one_exam(teacher):
