@@ -37,7 +37,9 @@ def prepare(page):
     page.get_by_label("Title").fill("Word choice")
     inspect(page)
     press(page, "Create the study")
-    inspect(page)
+    visit(page, "Results")
+    visit(page, "Materials")
+    visit(page, "Add passages")
     upload = {"name": "cloth.jsonl", "mimeType": "application/json", "buffer": cloth_file()}
     page.get_by_label("File").set_input_files(upload)
     press(page, "Import the file")
@@ -98,7 +100,7 @@ def withdraw(page, link):
     inspect(page)
 
 
-def test_a_study_runs_from_import_to_download(new_page, teacher):
+def test_a_study_runs_from_import_to_download(new_page, teacher, other_teacher):
     owner = new_page(teacher)
     owner.on("dialog", lambda dialog: dialog.accept())
     link = prepare(owner)
@@ -128,3 +130,11 @@ def test_a_study_runs_from_import_to_download(new_page, teacher):
     owner.goto(owner.url.replace("items/", "?simulated"))
     expect(owner.get_by_text("Simulated data.")).to_be_visible()
     inspect(owner)
+
+    other_teacher.shared_studies.add(Study.objects.get())
+    researcher = new_page(other_teacher)
+    researcher.goto("/studies/")
+    inspect(researcher)
+    press(researcher, "Word choice", "link")
+    visit(researcher, "Design")
+    expect(researcher.get_by_label("Seed")).to_be_disabled()
