@@ -2,10 +2,22 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 RESAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class Figure:
+    subject: str
+    measure: str
+    value: float
+    low: float
+    high: float
+    count: int
+    paper: float | None = None
 
 
 def ranking_scores(candidates: Sequence[str], references: Sequence[str]) -> dict[str, float]:
@@ -25,14 +37,16 @@ def ranking_scores(candidates: Sequence[str], references: Sequence[str]) -> dict
     }
 
 
-def percentage(values: Sequence[float], groups: Sequence[str] | None = None) -> dict[str, float]:
+def percentage(
+    subject: str, measure: str, values: Sequence[float], groups: Sequence[str] = ()
+) -> Figure:
     """The mean with its 95% interval. A group, such as a passage, is drawn whole."""
     _, group = np.unique(groups or range(len(values)), return_inverse=True)
     sums, sizes = np.bincount(group, weights=np.array(values, dtype=float)), np.bincount(group)
     drawn = np.random.default_rng(0).integers(len(sums), size=(RESAMPLES, len(sums)))
     low, high = np.percentile(sums[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [2.5, 97.5])
-    figures = {"value": sums.sum() / sizes.sum(), "low": low, "high": high}
-    return {**{name: round(100 * float(x), 2) for name, x in figures.items()}, "n": len(values)}
+    value, low, high = (round(100 * float(x), 2) for x in (sums.sum() / sizes.sum(), low, high))
+    return Figure(subject, measure, value, low, high, len(values))
 
 
 def _paper_dcg(hits: Sequence[float]) -> float:

@@ -17,8 +17,10 @@ Tokens = tuple[int, ...]
 
 
 class Reader:
-    def __init__(self, name: str) -> None:
-        self.network = Network(*load_pretrained(name), batch_size=8)
+    def __init__(self, name: str, *, is_exact: bool = False) -> None:
+        model, tokenizer = load_pretrained(name)
+        exact_layers = range(model.config.num_hidden_layers if is_exact else 0)
+        self.network = Network(model, tokenizer, batch_size=8, exact_layers=exact_layers)
         self.memory: Memory[Tokens, np.ndarray] = Memory(name, self._read, size=24)
         self._windows = lru_cache(maxsize=32)(self._split)
         self.vector = lru_cache(maxsize=10_000)(self._vector)

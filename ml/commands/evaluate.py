@@ -1,0 +1,51 @@
+"""``evaluate``: measures the models on data that they were not trained on."""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from ml.commands import options
+from ml.commands.rows import report
+from ml.evaluation.metrics import Figure
+from ml.evaluation.sets import FOLDERS
+
+REPORTS = {
+    "distractors": "a profile's lists against teachers' distractors (the default)",
+    "published": "the same for the CDGP authors' outputs",
+    "ablations": "the cdgp profile's switches, beside the paper's figures",
+    "judge": "how often an independent model finds a distractor as likely as the key",
+    "solver": "accuracy, and precision when confident",
+    "classifier": "the BART classifier alone",
+    "flags": "planted second answers caught, and false alarms",
+    "blanks": "suggested blanks against teachers', on the validation passages",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    listing = "; ".join(f"{name}: {summary}" for name, summary in REPORTS.items())
+    parser.add_argument("report", nargs="?", choices=REPORTS, default="distractors", help=listing)
+    options.add_profile(parser)
+    options.add_folders(parser)
+    parser.add_argument("--split", choices=("valid", "test"), default="test")
+    parser.add_argument("--dataset", choices=("cloth", "dgen"), default="cloth")
+    sets = ["cloth", "zhongkao", "toeic"]
+    parser.add_argument("--sets", nargs="+", choices=["cloth", *FOLDERS], default=sets)
+    parser.add_argument("--limit", type=options.positive, help="passages, or questions a category")
+    parser.add_argument("--plot", type=Path, help="solver: draw its precision curve in this file")
+    options.add_cdgp_switches(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from ml.evaluation import reports  # imports torch
+    from ml.memory import Memory
+
+    Memory.keep_on_disk(arguments.work / "results.db")
+    for figure in getattr(reports, arguments.report)(arguments):
+        report(asdict(figure), _readable(figure), as_json=arguments.json)
+    return 0
+
+
+def _readable(figure: Figure) -> str:
+    interval = f"({figure.low:.1f} to {figure.high:.1f}, n = {figure.count})"
+    paper = "" if figure.paper is None else f"  paper: {figure.paper:.2f}"
+    return f"{figure.subject:26} {figure.measure:36} {figure.value:6.2f}  {interval}{paper}"
