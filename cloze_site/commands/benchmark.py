@@ -1,0 +1,55 @@
+"""``benchmark``: our time over a baseline's, measured side by side."""
+
+import os
+import tempfile
+from argparse import ArgumentParser, Namespace
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+
+from django.core.management import call_command
+
+from cloze_site.commands.startup import load_site
+from ml.commands.options import positive
+from ml.commands.rows import report
+
+TARGETS = {"cdgp": 0.33, "default": 0.5, "recheck": 0.2, "tenfold": 12, "save": 2}
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="write JSON Lines")
+    parser.add_argument("--repeats", type=positive, default=3, help="runs to take the median of")
+    parser.add_argument("--only", choices=("models", "save"))
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.only != "models":
+        # In a process of its own, with an empty site: no stored work is touched.
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            ProcessPoolExecutor(1, get_context("spawn")) as process,
+        ):
+            _show(process.submit(_time_saving, folder).result(), arguments)
+    if arguments.only != "save":
+        from ml.evaluation.speed import speed_rows  # imports torch
+
+        for row in speed_rows(arguments.repeats):
+            _show(row, arguments)
+    return 0
+
+
+def _time_saving(folder: str) -> dict[str, Any]:
+    for variable in ("DATABASE_URL", "REDIS_URL", "CLOZE_PUBLIC_URL"):
+        os.environ.pop(variable, None)
+    os.environ.update(CLOZE_DATA_DIR=folder)
+    load_site()
+    call_command("migrate", verbosity=0)
+    from exams.save_benchmark import time_saving
+
+    return time_saving()
+
+
+def _show(row: dict[str, Any], arguments: Namespace) -> None:
+    row = {**row, "target": TARGETS[row["name"]]}
+    details = ", ".join(f"{name.replace('_', ' ')} {row[name]}" for name in list(row)[2:])
+    report(row, f"{row['name']:8} {row['ratio']:6.2f}  ({details})", as_json=arguments.json)
