@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-import numpy as np
-
 from ml.language.vocabulary import zipf
 from ml.models import Models
 from ml.solver.items import Item, filled
@@ -77,16 +75,16 @@ class Evidence:
             for hole, part in zip(item.holes, parts, strict=True)
             if part
         ]
-        words = " ".join(parts).lower().split()
+        frequencies = [zipf(word) for word in " ".join(parts).lower().split()]
         return {
             "reader": sum(scores[0] for scores in tokens),
-            "reader_best": sum(scores.max() for scores in tokens),
             "reader_mean": sum(scores.mean() for scores in tokens),
+            "reader_rest": sum(scores.mean() - scores[0] for scores in tokens),
             "is_split": sum(len(scores) > 1 for scores in tokens),
-            "tokens": sum(map(len, tokens)),
-            "words": len(words),
             "no_word": len(parts) - len(tokens),
-            "frequency": float(np.mean([zipf(word) for word in words])) if words else 6.0,
+            # Common words are likely anywhere, which the weights on these two take back.
+            "frequency": min(frequencies, default=6.0),
+            "rarity": sum(9 - frequency for frequency in frequencies),
         }
 
     def sentence(self, item: Item) -> tuple[str, ...]:

@@ -42,6 +42,7 @@ def rival_features(
         "frequency": of_rival["frequency"],
         "is_split": of_rival["is_split"],
         "key_is_split": of_key["is_split"],
+        "rest_gap": of_rival["reader_rest"] - of_key["reader_rest"],
         "reader": max(of_rival["reader"], -16.0),
         "reader_gap": _gap(of_rival["reader"] - of_key["reader"]),
     }

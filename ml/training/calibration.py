@@ -10,14 +10,21 @@ from ml.evaluation.second_answers import Planted
 from ml.progress import with_progress
 from ml.scorer import Features, Scorer
 from ml.solver.calibration import Calibration
-from ml.solver.evidence import Choice, Evidence
+from ml.solver.evidence import Choice, Evidence, Kind
 from ml.solver.items import items_of
 from ml.solver.rivals import rival_features, scorer_for
 from ml.solver.solver import BATCH, softmax
 from ml.training.fitting import fit_choices, fit_labels
 
 PRECISION = 0.98  # of confident answers here, which leaves room to reach 97.2% elsewhere
-ANSWER_DECAY = 2e-3
+_WORD_FEATURES = ("reader", "reader_rest", "is_split", "frequency", "infiller")
+# Chosen by cross-validation: there are too few questions to give every feature a weight.
+ANSWER_FEATURES = {
+    Kind.PASSAGE: (*_WORD_FEATURES, "reader_if_split", "infiller_if_split"),
+    Kind.SENTENCE: (*_WORD_FEATURES, "sentence_model", "classifier"),
+    Kind.PHRASE: ("reader_mean", "rarity", "no_word", "infiller", "sentence_model", "classifier"),
+}
+ANSWER_DECAY = 1e-3
 FIT_DECAY = 1e-3
 
 Keyed = tuple[Choice, int]
@@ -68,7 +75,9 @@ def _answer_weights(
     by_kind = defaultdict(list)
     gathered = gather_all(evidence, [choice for choice, _ in questions])
     for (choice, key), rows in zip(questions, gathered, strict=True):
-        by_kind[choice.kind.value].append((rows, key))
+        names = ANSWER_FEATURES[choice.kind]
+        used = [{name: row[name] for name in names if name in row} for row in rows]
+        by_kind[choice.kind.value].append((used, key))
     scorers, outcomes = {}, []
     for kind, found in by_kind.items():
         groups, keys = [rows for rows, _ in found], [[key] for _, key in found]

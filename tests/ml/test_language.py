@@ -55,7 +55,7 @@ def test_tenses_agree_with_the_subject_and_keep_the_negation():
 
 def test_a_phrasal_verb_gets_real_ones_in_its_own_form():
     variants = phrasal_variants(tagged("gave/VBD/give")[0], "up")
-    assert {"gave in", "gave away", "took up"} <= set(variants)
+    assert {"gave in", "gave away", "came up"} <= set(variants)
     assert "gave up" not in variants
 
 

@@ -4,7 +4,7 @@ TEXT = (
     "The cat sat on the mat. The dog ran to the park. She likes red apples and green pears. "
     "A bird or a fish can swim, jump and sleep. They saw a horse, a cow and blue flowers."
 )
-SIZES = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
+SIZES = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
 
 
 def make_tiny_model(family, folder):
