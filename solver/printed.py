@@ -8,6 +8,8 @@ from itertools import islice
 
 from ml.cloze import NO_WORD, PART_SEPARATOR
 from ml.errors import InputError
+from ml.interface import Question
+from ml.solver.items import check_question
 from ml.text import MAX_OPTION_CHARACTERS, looks_english
 
 BLANK = "___"
@@ -130,28 +132,24 @@ def _unlettered(text: str) -> tuple[str, list[str]]:
 def _read(printed_stem: str, printed_options: list[str]) -> Printed:
     stem = _stem(printed_stem)
     blanks = stem.count(BLANK)
-    parts = [_parts(_one_line(option), blanks) for option in printed_options]
-    options = tuple(PART_SEPARATOR.join(each) for each in parts)
-    problem = ""
+    options = tuple(PART_SEPARATOR.join(_parts(_one_line(o), blanks)) for o in printed_options)
+    try:
+        _check(stem, options)
+    except InputError as error:
+        return Printed(stem, options, str(error))
+    return Printed(stem, options)
+
+
+def _check(stem: str, options: tuple[str, ...]) -> None:
     if len(stem) > MAX_STEM_CHARACTERS:
-        problem = f"A question may have at most {MAX_STEM_CHARACTERS:,} characters."
-    elif not 3 <= len(options) <= len(LETTERS):
-        problem = "A question needs three to five options, lettered like A. one  B. two  C. three."
-    elif not blanks:
-        problem = "No blank was found in the sentence. Show it as ___."
-    elif not (looks_english(stem) or looks_english(" ".join([stem, *options]))):
-        problem = "This question does not look like English, the only language the models know."
-    for letter, option, each in zip(LETTERS, options, parts, strict=False):
-        if not problem and not option:
-            problem = f"Option {letter} is empty. Write / for no word."
-        elif not problem and len(option) > MAX_OPTION_CHARACTERS:
-            problem = f"Option {letter} is longer than {MAX_OPTION_CHARACTERS} characters."
-        elif not problem and len(each) != blanks:
-            problem = (
-                f"The sentence has {blanks} blanks, so option {letter} needs {blanks} parts "
-                "with semicolons between them."
-            )
-    return Printed(stem, options, problem)
+        raise InputError(f"A question may have at most {MAX_STEM_CHARACTERS:,} characters.")
+    if not 3 <= len(options) <= len(LETTERS):
+        raise InputError("A question needs three to five options, like A. one  B. two  C. three.")
+    if BLANK not in stem:
+        raise InputError("No blank was found in the sentence. Show it as ___.")
+    if not (looks_english(stem) or looks_english(" ".join([stem, *options]))):
+        raise InputError("This does not look like English, the only language the models know.")
+    check_question(Question(stem, options))
 
 
 def _stem(printed: str) -> str:

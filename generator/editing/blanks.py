@@ -9,9 +9,7 @@ from generator.models import Blank, Option
 from generator.sheet import Item, Sheet, fold, read_item
 from ml.cloze import PART_SEPARATOR, Cloze, Gap, Span
 from ml.errors import InputError
-from ml.text import check_cloze, check_text, normalise
-
-MAX_LINKED = 4
+from ml.text import MAX_LINKED, check_cloze, check_text, normalise
 
 
 def toggle_blank(sheet: Sheet, span: Span, words_seen: str) -> str | None:

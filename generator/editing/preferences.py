@@ -11,6 +11,7 @@ from solver.forms import PROFILE_CHOICES
 
 MAX_TITLE = 200
 MAX_TAGS = 300
+_IGNORED = "The cdgp model follows its paper: for one-word keys it ignores difficulty and level."
 # Each setting's label and choices. A blank may have its own of all but the profile.
 SETTINGS: dict[str, tuple[str, dict[str, str]]] = {
     "option_count": ("Options", {str(count): f"{count} options" for count in OPTION_COUNTS}),
@@ -39,6 +40,8 @@ def set_for_passage(sheet: Sheet, name: str, choice: str) -> str | None:
     following = [item for item in sheet.items if not getattr(item.blank, name, None)]
     for item in following:
         _take_effect(item, name)
+    if _is_ignored(sheet.passage, name):
+        return _IGNORED
     own = any(option.is_teachers for item in following for option in item.in_use.values())
     if own and name != "option_count":
         return "Locked, typed and imported distractors stay as they are."
@@ -53,9 +56,15 @@ def set_for_blank(item: Item, name: str, choice: str) -> str | None:
     setattr(item.blank, name, _value(name, choice) if choice else unset)
     item.blank.save(update_fields=[name])
     _take_effect(item, name)
+    if _is_ignored(item.passage, name):
+        return _IGNORED
     if item.in_use and not item.blank.ticket and name != "option_count":
         return "Locked, typed and imported distractors stay until you press Regenerate."
     return None
+
+
+def _is_ignored(passage: Passage, name: str) -> bool:
+    return passage.profile == "cdgp" and name != "option_count"
 
 
 def _value(name: str, choice: str) -> str | int:

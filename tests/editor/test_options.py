@@ -125,6 +125,12 @@ def test_the_profile_reaches_the_models_and_is_recorded(desk, requests, profile)
     assert {option.model_version for option in desk.items[0].options} == {model_version(profile)}
 
 
+def test_the_teacher_is_told_of_settings_that_cdgp_ignores(desk):
+    assert "ignores" not in desk.send("setting", name="level", value="A2")
+    assert "ignores difficulty and level" in desk.send("setting", name="profile", value="cdgp")
+    assert "ignores" in desk.send("setting", 1, name="difficulty", value="harder")
+
+
 def test_why_shows_the_scores_only_on_request(desk):
     shown = desk.shows(panels=f"{desk.items[0].blank.pk}-why")
     assert "began the key Solver’s probability 98%" in shown
