@@ -104,6 +104,8 @@ def _run(text: str, style: str, letters: str) -> list[re.Match[str]]:
         # With no sentence before them, the letters are a dialogue's speakers.
         if len(run) < 3 or not re.search("[a-zA-Z_]", text[: run[0].start()]):
             continue
+        if "__" in text[run[0].end() : third.start()]:
+            continue  # no option holds a blank
         for pattern in patterns[3:]:
             label = pattern.search(text, run[-1].end())
             if not label or text[_end_of_options(text, run[-1].end()) : label.start()].strip():

@@ -11,7 +11,7 @@ from solver.forms import PROFILE_CHOICES
 
 MAX_TITLE = 200
 MAX_TAGS = 300
-_IGNORED = "The cdgp model follows its paper: for one-word keys it ignores difficulty and level."
+_IGNORED = "The cdgp model follows its paper: for one-word keys it ignores difficulty."
 # Each setting's label and choices. A blank may have its own of all but the profile.
 SETTINGS: dict[str, tuple[str, dict[str, str]]] = {
     "option_count": ("Options", {str(count): f"{count} options" for count in OPTION_COUNTS}),
@@ -64,7 +64,7 @@ def set_for_blank(item: Item, name: str, choice: str) -> str | None:
 
 
 def _is_ignored(passage: Passage, name: str) -> bool:
-    return passage.profile == "cdgp" and name != "option_count"
+    return passage.profile == "cdgp" and name in ("profile", "difficulty")
 
 
 def _value(name: str, choice: str) -> str | int:

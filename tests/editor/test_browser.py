@@ -265,10 +265,11 @@ def test_two_tabs_never_overwrite_each_other_in_silence(open_editor, new_page, t
     assert stored_options(second)[0] == ["slept"]
 
 
-def test_discarding_keeps_the_text_of_another_tab(open_editor, teacher_client):
+def test_discarding_keeps_the_text_of_another_tab(open_editor, client, teacher):
     page = open_editor(MARKED)
+    client.force_login(teacher)
     button(page, "Edit text").click()
-    Desk(teacher_client, Passage.objects.get().pk).send("text", value="The rain began again.")
+    Desk(client, Passage.objects.get().pk).send("text", value="The rain began again.")
     page.evaluate("dispatchEvent(new Event('focus'))")
     expect(page.get_by_label("Text of the passage")).to_have_value("The rain began again.")
     button(page, "Discard changes").click()

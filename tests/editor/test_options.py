@@ -127,7 +127,7 @@ def test_the_profile_reaches_the_models_and_is_recorded(desk, requests, profile)
 
 def test_the_teacher_is_told_of_settings_that_cdgp_ignores(desk):
     assert "ignores" not in desk.send("setting", name="level", value="A2")
-    assert "ignores difficulty and level" in desk.send("setting", name="profile", value="cdgp")
+    assert "ignores difficulty" in desk.send("setting", name="profile", value="cdgp")
     assert "ignores" in desk.send("setting", 1, name="difficulty", value="harder")
 
 

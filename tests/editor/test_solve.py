@@ -83,7 +83,7 @@ def test_several_questions_and_one_that_cannot_be_read():
         ("It is cold. A. hot B. wet C. dry", "No blank"),
         ("It ___ very ___. A. is; hot B. was C. is; dry", "Option 2 needs 2 parts"),
         ("It is ___. A. hot B. C. dry", "Option 2 is empty"),
-        ("It ___ a" * 7 + ". A. a B. b C. c", "has 7 blanks"),
+        ("It ___ a " * 7 + ". A. a B. b C. c", "has 7 blanks"),
         ("Es ___ gestern sehr stark. A. regnete B. regnet C. regnen", "not look like English"),
         ("It is ___. A. hot B. wet C. dry\n" * 51, "the limit is 50"),
         ("A. B. C. " * 3000, "too long"),
