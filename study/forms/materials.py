@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
@@ -29,16 +27,13 @@ class UploadForm(forms.Form):
 
 
 class LibraryForm(forms.Form):
-    passages = forms.ModelMultipleChoiceField(
-        None,
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Tick at least one passage."},
-    )
-
     def __init__(self, owner: Teacher, data: QueryDict | None) -> None:
         super().__init__(data)
-        field: Any = self.fields["passages"]
-        field.queryset = passages_of(owner).order_by("-updated_at")
+        self.fields["passages"] = forms.ModelMultipleChoiceField(
+            passages_of(owner).order_by("-updated_at"),
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Tick at least one passage."},
+        )
 
 
 class ReasonForm(forms.Form):

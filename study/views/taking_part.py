@@ -58,8 +58,8 @@ def submitted(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect("exams:result", slug)
     context = {"exam": exam, "student": attempt.student, "participant": participant}
     if participant and not participant.finished_at:
-        context = {**context, **_briefing(study), "next": participation.first_unjudged(attempt)}
-        return render(request, "study/participant/briefing.html", context)
+        briefing = {**_briefing(study), "next": participation.first_unjudged(attempt)}
+        return render(request, "study/participant/briefing.html", {**context, **briefing})
     completion = {"completion_url": study.completion_url if participant else ""}
     return render(request, "study/participant/thanks.html", {**context, **completion})
 
