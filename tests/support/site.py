@@ -8,14 +8,16 @@ import json
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
+import psycopg
 
 ROOT = Path(__file__).resolve().parents[2]
 REAL_ENGINE = "ml.engine.load_engine"
@@ -31,6 +33,12 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.1)
     return value
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 class Running:
@@ -61,7 +69,8 @@ class Running:
     def children(self, name):
         """The living children called "web process" or "worker"."""
         pids = re.findall(rf"Started a {name} \(process (\d+)\)", self.log)
-        return [p for p in psutil.Process(self.process.pid).children(True) if str(p.pid) in pids]
+        family = psutil.Process(self.process.pid).children(recursive=True)
+        return [child for child in family if str(child.pid) in pids and is_alive(child)]
 
     def stop(self):
         """Stops it as Ctrl-C would, and returns its exit status."""
@@ -120,6 +129,13 @@ class Site:
             encoding="utf-8",
             timeout=600,
         )
+
+    def query(self, statement):
+        """Rows straight from the site's database."""
+        url = self.environment.get("DATABASE_URL")
+        database = psycopg.connect(url) if url else sqlite3.connect(self.data / "cloze.sqlite3", 30)
+        with closing(database):
+            return database.execute(statement).fetchall()
 
     def health(self):
         with build_opener(ProxyHandler({})).open(f"{self.url}/healthz", timeout=60) as reply:

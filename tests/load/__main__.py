@@ -1,0 +1,87 @@
+"""Starts a site on loopback, runs Locust against it, and checks the database afterwards."""
+
+import argparse
+import csv
+import json
+import re
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+
+from tests.site.clients import lost_answers
+from tests.site.engines import BUSY
+from tests.site.seeds import seed
+from tests.support.services import Redis, running, running_postgresql
+from tests.support.site import REAL_ENGINE, Site, wait_for
+
+STUDENTS = {"laptop": 300, "school": 1000}
+JOIN_SECONDS = 55
+EXAM_SECONDS = 120
+# More than a worker can finish during the exam.
+PASSAGES = 200
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.load", description=__doc__)
+    parser.add_argument("size", choices=STUDENTS)
+    parser.add_argument("--stand-in", action="store_true", help="arithmetic in place of the models")
+    arguments = parser.parse_args()
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        if arguments.size == "laptop":
+            site = Site(folder, BUSY if arguments.stand_in else REAL_ENGINE)
+            stack.enter_context(site.serving())
+            code = seed(site, passages=PASSAGES, bulk=True)["code"]
+            wait_for(lambda: blanks_generated(site), 600)
+        else:
+            database = stack.enter_context(running_postgresql()).url
+            site = Site(
+                folder, DATABASE_URL=database, REDIS_URL=stack.enter_context(running(Redis())).url
+            )
+            stack.enter_context(site.serving("--web", "2"))
+            code = seed(site)["code"]
+        return 0 if sit_exam(site, code, STUDENTS[arguments.size]) else 1
+
+
+def blanks_generated(site):
+    return site.query("SELECT COUNT(DISTINCT blank_id) FROM generator_option")[0][0]
+
+
+def sit_exam(site, code, students):
+    load_before, blanks_before = psutil.getloadavg()[0], blanks_generated(site)
+    locust = site.run(
+        *("--locustfile", Path(__file__).with_name("locustfile.py"), "--host", site.url),
+        *("--users", students, "--spawn-rate", students / JOIN_SECONDS, "--code", code),
+        *("--exam-seconds", EXAM_SECONDS, "--run-time", EXAM_SECONDS + 180),
+        *("--headless", "--only-summary", "--csv", "locust"),
+        program=(sys.executable, "-m", "locust"),
+    )
+    if locust.returncode:
+        print(locust.stderr[-5000:])
+    print_times(site.folder / "locust_stats.csv")
+    acknowledged = json.loads((site.folder / "acknowledged.json").read_text())
+    lost = lost_answers(site, acknowledged)
+    [(submitted,)] = site.query("SELECT COUNT(submitted_at) FROM exams_attempt")
+    starts = site.query("SELECT MIN(started_at), MAX(started_at) FROM exams_attempt")[0]
+    memory = max(web.memory_info().rss for web in site.server.children("web process"))
+    print(f"Joined from {starts[0]} to {starts[1]}; submitted: {submitted} of {students}")
+    print(f"Answers acknowledged: {sum(map(len, acknowledged.values()))}; lost: {len(lost)}")
+    print(f"Blanks generated meanwhile: {blanks_generated(site) - blanks_before}")
+    print(f"Jobs: {dict(site.query('SELECT state, COUNT(*) FROM jobs_job GROUP BY state'))}")
+    print(f"Largest web process: {memory / 1e6:.0f} MB")
+    print(f"Load average: {load_before:.1f} before, {psutil.getloadavg()[0]:.1f} after")
+    return not locust.returncode and not lost and submitted == len(acknowledged) == students
+
+
+def print_times(path):
+    print(f"{'Request':<26}{'Count':>8}{'Errors':>8}{'Median ms':>11}{'95% ms':>8}")
+    for row in csv.DictReader(path.read_text().splitlines()):
+        name = f"{row['Type']} {re.sub('/e/[^/]+', '/e/…', row['Name'])}".strip()
+        counts = f"{row['Request Count']:>8}{row['Failure Count']:>8}"
+        print(f"{name:<26}{counts}{row['50%']:>11}{row['95%']:>8}")
+
+
+sys.exit(main())
