@@ -136,6 +136,8 @@ def install_chromium() -> None:
 
 def hand_over(arguments: list[str]) -> int:
     os.environ["PYTHONPATH"] = str(ROOT)
+    # pip compiled nothing, to save a minute; without a cache, every start would be slow.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # -P keeps a folder of the user's, such as ./exams, from being imported as ours.
     command = [str(PYTHON), "-P", *arguments]
     if sys.platform != "win32":

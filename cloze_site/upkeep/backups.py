@@ -1,5 +1,6 @@
 """Writes a backup: a zip file with a manifest, and a file of JSON lines for each table."""
 
+import base64
 import json
 import tempfile
 from collections.abc import Iterator
@@ -56,7 +57,7 @@ def _write(archive: ZipFile) -> int:
         tables[name] = [field.attname for field in model._meta.local_fields]
         with archive.open(f"{name}.jsonl", "w", force_zip64=True) as member:
             for row in model._base_manager.order_by("pk").values_list(*tables[name]).iterator():
-                member.write(json.dumps(row, default=str).encode() + b"\n")
+                member.write(json.dumps(row, default=_as_text).encode() + b"\n")
                 total += 1
     manifest = {
         "format": FORMAT,
@@ -66,6 +67,11 @@ def _write(archive: ZipFile) -> int:
     }
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     return total
+
+
+def _as_text(value: object) -> str:
+    """Bytes, times and ids, in the form that their model field's ``to_python`` reads."""
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
 @contextmanager

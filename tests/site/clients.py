@@ -69,6 +69,10 @@ class Teacher(Client):
         self.session.headers["Accept"] = "application/json"
         return self
 
+    def import_all(self, data):
+        preview = self.post("/import/", files={"files": ("passages.jsonl", data)})
+        self.send_form(preview, passage=re.findall(r'name="passage" value="(\d+)"', preview.text))
+
     def state(self, passage):
         return self.get(f"/passages/{passage}/state/").json()
 

@@ -16,10 +16,16 @@ class GatedEngine(WordListEngine):
     """Stops before a passage's sixth blank for as long as the gate's file exists."""
 
     def generate(self, cloze, requests):
-        for count, generated in enumerate(super().generate(cloze, requests)):
+        return self._gated(super().generate(cloze, requests))
+
+    def check(self, cloze, distractors):
+        return self._gated(super().check(cloze, distractors))
+
+    def _gated(self, results):
+        for count, result in enumerate(results):
             if count == 5:
                 wait_for(lambda: not Path(GATE).exists(), 600)
-            yield generated
+            yield result
 
 
 class BusyEngine(WordListEngine):

@@ -1,4 +1,4 @@
-"""The sample database: a small site with rows in every table, for upgrade and backup tests.
+"""The sample database: a small site with every kind of work in it, for upgrade and backup tests.
 
 ``python -m tests.site.sample`` makes sample.sql again. After a release, do not: it stands for the
 databases that people already have, and new migrations must be able to upgrade it.
@@ -26,6 +26,7 @@ def install(site):
 
 
 def _populate():
+    from django.core.files.base import ContentFile
     from django.test import Client, RequestFactory
 
     from cloze_site.accounts import invitations, throttle
@@ -33,7 +34,9 @@ def _populate():
     from cloze_site.jobs.running import run_pending
     from exams.models import Change
     from generator.storage import create_passage
+    from generator.transfer.batches import start_import
     from tests.exams.factories import KEYS, make_draft, make_exam, sit
+    from tests.study import factories as studies
 
     teacher = Teacher.objects.create_user(TEACHER, TEACHER, PASSWORD)
     invitations.invite(teacher, "Room 4")
@@ -53,6 +56,13 @@ def _populate():
     sit(exam, "=O'Neill", ["swam", None, "home"])
     sit(exam, "Ana", ["walked"], submitted=False)
     Change.objects.create(exam=exam, text="Opened the exam.")
+
+    start_import(teacher, [ContentFile(b"It is a [[cold]] day.", "read.txt")])
+    start_import(teacher, [ContentFile(b"\0\xff", name) for name in ("waiting.pdf", "too.pdf")])
+
+    study = studies.opened(teacher, [studies.story()], passage_count=1, blanks_per_arm=2)
+    study.researchers.add(Teacher.objects.create_user("other@example.org", "other@example.org"))
+    studies.finish(studies.enrol(study))
 
 
 def _rebuild(folder):

@@ -55,7 +55,13 @@ def _plant(passage_count, bulk):
             job = enqueue(teacher, "generator.tasks.generate", passage.subject, arguments, priority)
             passages.append(passage.pk)
             jobs.append(str(job.pk))
-    return {"address": address, "code": exam.code, "passages": passages, "jobs": jobs}
+    return {
+        "teacher": teacher.pk,
+        "address": address,
+        "code": exam.code,
+        "passages": passages,
+        "jobs": jobs,
+    }
 
 
 if __name__ == "__main__":

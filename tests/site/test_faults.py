@@ -14,6 +14,7 @@ from cloze_site.jobs.recovery import MAX_ATTEMPTS
 from tests.site.clients import Student, Teacher, lost_answers
 from tests.site.engines import GATE, GATED
 from tests.site.seeds import seed
+from tests.study.factories import NAMES, cloth_file
 from tests.support.engine import WORDS
 from tests.support.site import Site, is_alive, wait_for
 
@@ -258,24 +259,23 @@ def test_a_full_disk_refuses_changes_openly_and_all_is_well_once_there_is_room(
 
 @pytest.mark.services
 def test_two_workers_share_a_bulk_import_and_give_one_workers_result(school, tmp_path):
-    def import_and_wait(workers):
+    def import_with(workers):
+        """Returns the verdicts, and forgets them so that the next import must work them out."""
+        seeded = seed(school)
+        teacher = Teacher(school.url).log_in(seeded["address"])
+        jobs = f"SELECT state, worker, attempts FROM jobs_job WHERE owner_id = {seeded['teacher']}"
         with held_mid_job(school), held_mid_job(elsewhere):
-            passages = seed(school, passages=8, bulk=True)["passages"]
-            wait_for(lambda: sum(job(school, p)[0] == "running" for p in passages) == workers)
-        wait_for(lambda: all(job(school, passage)[0] == "done" for passage in passages))
-        subjects = tuple(f"passage:{passage}" for passage in passages)
-        jobs = school.query(f"SELECT worker, attempts FROM jobs_job WHERE subject IN {subjects}")
-        assert len(set(jobs)) == workers
-        return school.query(
-            "SELECT title, CAST(spans AS TEXT), o.text, slot, origin, CAST(features AS TEXT) "
-            "FROM generator_passage p JOIN generator_blank b ON passage_id = p.id "
-            f"JOIN generator_option o ON blank_id = b.id WHERE p.id IN {tuple(passages)} "
-            "ORDER BY 1, 2, 3"
-        )
+            teacher.import_all(cloth_file())
+            wait_for(lambda: [row[0] for row in school.query(jobs)].count("running") == workers)
+        wait_for(lambda: [row[0] for row in school.query(jobs)] == ["done"] * len(NAMES))
+        assert len(set(school.query(jobs))) == workers
+        return sorted(school.query(take_verdicts))
 
+    take_verdicts = "DELETE FROM solver_verdict RETURNING *"
+    school.query(take_verdicts)
     urls = {name: school.environment[name] for name in ("DATABASE_URL", "REDIS_URL")}
     elsewhere = Site(tmp_path, GATED, **urls)  # shares no folder with the school
-    alone = import_and_wait(1)
+    alone = import_with(1)
+    assert len(alone) == 12 * len(NAMES)
     with elsewhere.running("worker"):
-        assert import_and_wait(2) == alone
-    assert len(alone) >= 8 * 20 * 3
+        assert import_with(2) == alone

@@ -134,7 +134,7 @@ class Site:
         """Rows straight from the site's database."""
         url = self.environment.get("DATABASE_URL")
         database = psycopg.connect(url) if url else sqlite3.connect(self.data / "cloze.sqlite3", 30)
-        with closing(database):
+        with closing(database), database:
             return database.execute(statement).fetchall()
 
     def health(self):
