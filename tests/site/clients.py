@@ -70,7 +70,7 @@ class Teacher(Client):
         return self
 
     def import_all(self, data):
-        preview = self.post("/import/", files={"files": ("passages.jsonl", data)})
+        preview = self.post("/import/", files={"uploads": ("passages.jsonl", data)})
         self.send_form(preview, passage=re.findall(r'name="passage" value="(\d+)"', preview.text))
 
     def state(self, passage):

@@ -3,6 +3,7 @@ import sys
 import psutil
 import pytest
 
+from cloze_site.addresses import network_addresses
 from tests.site.clients import Client, Student, Teacher
 from tests.site.seeds import PASSWORD, seed
 from tests.support.site import ROOT, Site, is_alive, wait_for
@@ -74,3 +75,13 @@ def test_djangos_own_checks_find_nothing(tmp_path, words):
     site = Site(tmp_path, CLOZE_PUBLIC_URL=PUBLIC)
     checked = site.run(*words.split(), program=(sys.executable, ROOT / "manage.py"))
     assert checked.returncode == 0, checked.stdout + checked.stderr
+
+
+def test_a_classroom_site_listens_on_every_network_and_links_to_this_machine(tmp_path):
+    with Site(tmp_path).serving("--classroom", "--workers", "0") as site:
+        [web] = site.server.children("web process")
+        assert "0.0.0.0" in {connection.laddr.ip for connection in web.net_connections()}
+        page = Teacher(site.url).log_in(seed(site)["address"]).get("/exams/1/").text
+    for address in network_addresses()[:1]:
+        assert f"http://{address}:{site.port}/join/" in site.server.log
+        assert f"http://{address}:{site.port}/e/" in page
