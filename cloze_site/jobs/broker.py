@@ -36,7 +36,10 @@ def celery_app() -> Celery:
     )
     if not settings.REDIS_URL:
         from kombu.transport.sqlalchemy import Transport
+        from sqlalchemy.pool import NullPool
 
+        # kombu never closes a channel's session, so a pool would run dry after a few errors.
+        app.conf.broker_transport_options = {"poolclass": NullPool}
         # As a transport option this would be passed on to SQLAlchemy, which refuses it.
         Transport.polling_interval = 0.1
     return app

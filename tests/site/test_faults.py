@@ -19,6 +19,7 @@ from tests.support.engine import WORDS
 from tests.support.site import Site, is_alive, wait_for
 
 pytestmark = pytest.mark.processes
+SHORT_LEASE = {"CLOZE_LEASE_SECONDS": "6"}
 
 
 @pytest.fixture(scope="module")
@@ -143,7 +144,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_with_a_retry_button(tmp_path)
 
 
 def test_the_job_of_a_machine_that_vanishes_goes_to_another(tmp_path):
-    with Site(tmp_path, GATED, CLOZE_LEASE_SECONDS="4").serving("--workers", "0") as site:
+    with Site(tmp_path, GATED, **SHORT_LEASE).serving("--workers", "0") as site:
         with held_mid_job(site), site.running("worker") as first:
             seeded = seed(site, passages=1)
             [passage] = seeded["passages"]
@@ -236,7 +237,7 @@ def test_a_full_disk_refuses_changes_openly_and_all_is_well_once_there_is_room(
     tmp_path, small_disk
 ):
     filler = small_disk / "filler"
-    with Site(tmp_path, GATED).serving() as site:
+    with Site(tmp_path, GATED, **SHORT_LEASE).serving() as site:
         (site.folder / GATE).touch()
         seeded = seed(site, passages=1)
         [passage] = seeded["passages"]
