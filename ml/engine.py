@@ -24,6 +24,7 @@ from ml.interface import (
     Request,
     Solution,
     SuggestedBlanks,
+    suits_cdgp,
 )
 from ml.models import Models, shared_models
 from ml.scorer import Scorer
@@ -53,7 +54,7 @@ class ModelEngine:
 
     def generate(self, cloze: Cloze, requests: Sequence[Request]) -> Iterator[Generated]:
         def is_for_cdgp(request: Request) -> bool:
-            return self.profile == "cdgp" and cloze.key(request.gap).replace("-", "").isalpha()
+            return self.profile == "cdgp" and suits_cdgp(cloze.key(request.gap))
 
         for by_paper, group in groupby(requests, key=is_for_cdgp):
             if by_paper:

@@ -24,6 +24,11 @@ FEATURE_LABELS = {
 }
 
 
+def suits_cdgp(key: str) -> bool:
+    """The paper's method takes one plain word. Its profile gives other keys to our own method."""
+    return key.replace("-", "").isalpha()
+
+
 class Difficulty(StrEnum):
     EASIER = "easier"
     NORMAL = "normal"

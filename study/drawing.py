@@ -9,13 +9,12 @@ from cloze_site.jobs.models import Job
 from cloze_site.jobs.queue import enqueue
 from generator.drafts import Distractor
 from ml.cloze import PART_SEPARATOR
+from ml.interface import suits_cdgp
 from ml.seen import was_trained_on
-from ml.text import WORD
 from study.design import shuffled
 from study.models import Item, OptionSet, PoolPassage, Study
 from study.statistics.observations import HUMAN
 
-ONE_WORD_PROFILE = "cdgp"  # the paper's method makes single words only
 _LOADED_AT_ONCE = 200
 
 
@@ -26,7 +25,7 @@ def usable_blanks(study: Study, passage: PoolPassage) -> dict[int, str]:
         key = PART_SEPARATOR.join(passage.text[start:end] for start, end in blank["spans"])
         if study.asks_origin and len(blank["human"]) < study.distractor_count:
             continue
-        if ONE_WORD_PROFILE not in study.arms or WORD.fullmatch(key):
+        if "cdgp" not in study.arms or suits_cdgp(key):
             usable[index] = key
     return usable
 

@@ -124,7 +124,7 @@ def test_a_failed_job_is_shown_and_stops_the_opening(teacher, monkeypatch):
 def test_only_blanks_that_every_arm_can_supply_are_sampled(teacher):
     draft = make_draft(
         "We [got up|a|b|c] and [ate|a|b] and [ran|a|A|ran] and [sat|a|b|c] and [hid|a|b|c] "
-        "and [won|a|b|c] and [left|a|b|c]."
+        "and [won|a|b|c] and [left|a|b|c] at [7|a|b|c], [didn't|a|b|c] we?"
     )
     blanks = list(draft.blanks)
     blanks[3] = replace(blanks[3], key_is_proposed=True)
