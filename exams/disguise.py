@@ -4,23 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from generator.drafts import Draft
 from ml.cloze import PART_SEPARATOR
 
 _PRONOUN_I = re.compile(r"I\b")
-
-
-def title_without_keys(draft: Draft) -> str:
-    """A passage that was given no title is named by its first words, and a key may be one."""
-    words = draft.title.removesuffix("…").split()
-    opening = re.match(r"\s*" + r"\s+".join(map(re.escape, words)), draft.text)
-    end = opening.end() if opening else 0
-    spans = sorted(span for blank in draft.blanks for span in blank.spans if span[0] < end)
-    if not spans:
-        return draft.title
-    last = max(end, spans[-1][1])
-    title = draft.cloze.replaced(dict.fromkeys(spans, "___"), (0, last))
-    return " ".join(title.split()) + ("…" if draft.title.endswith("…") else "")
 
 
 def written_alike(key: str, distractors: Sequence[str], parts: int = 1) -> list[str]:

@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 
 from cloze_site.accounts.models import Teacher
 from exams import codes
-from exams.disguise import title_without_keys, written_alike
+from exams.disguise import written_alike
 from exams.models import Exam, ExamPassage, Option, Question
 from generator.drafts import Distractor, Draft, Origin
+from generator.titles import title_without_keys
 from ml.errors import InputError
 
 # The plain form posts a field per question, and Django takes 1,000 fields.

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from exams.disguise import title_without_keys, written_alike
+from exams.disguise import written_alike
 from exams.models import Attempt, ExamPassage, Option
 from generator.drafts import Draft
+from generator.titles import title_without_keys
 from ml.cloze import PART_SEPARATOR, Span
 
 CONTEXT_WORDS = 8

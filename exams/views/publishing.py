@@ -14,7 +14,6 @@ from django.utils.http import urlencode
 from cloze_site.accounts.models import TeacherRequest
 from cloze_site.addresses import reachable_by_phones
 from exams import codes
-from exams.disguise import title_without_keys
 from exams.forms.settings import SettingsForm
 from exams.models import Exam
 from exams.publishing import Source, check_sources, exams_of, publish
@@ -24,6 +23,7 @@ from generator.drafts import Draft
 from generator.models import Passage
 from generator.review import review_list
 from generator.storage import draft_of, passages_of
+from generator.titles import title_without_keys
 from ml.errors import InputError
 
 MAX_PASSAGES = 50

@@ -63,6 +63,7 @@ def _scoring(prefix: str, question: Question, share: float) -> Element:
     return tag.respcondition(
         tag.conditionvar(tag.varequal(_choice(question, question.key), respident=response)),
         tag.setvar(f"{share:.2f}", varname="SCORE", action="Add"),  # "Set" loses the key
+        {"continue": "Yes"},
     )
 
 

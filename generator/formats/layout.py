@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from generator.drafts import Draft, DraftBlank
+from generator.drafts import Draft
 from generator.formats.imported import GAP, LETTERS, listed, quoted
-from generator.formats.vetting import opening_words
+from generator.titles import title_without_keys
 from ml.errors import InputError
 
 
@@ -94,7 +94,8 @@ def lay_out(draft: Draft, version: str = "", first_number: int = 1) -> Layout:
         )
         for lines in re.split(r"\n\s*\n", cloze.replaced(dict.fromkeys(slots, GAP)))
     )
-    return Layout(_title(draft, asked[0][1]), paragraphs, tuple(questions))
+    title = re.sub("___…?", "…", title_without_keys(draft))  # it must not look like a question
+    return Layout(title, paragraphs, tuple(questions))
 
 
 def key_places(option_counts: Sequence[int], seed: str, second_version: bool) -> list[int]:
@@ -140,11 +141,3 @@ def cautions(draft: Draft) -> list[str]:
         for caution, flags in found.items()
         if any(flags)
     ]
-
-
-def _title(draft: Draft, first: DraftBlank) -> str:
-    """A title made from the opening words may hold a key."""
-    words = draft.title.rstrip("… ")
-    if draft.text.startswith(words) and len(words) > first.spans[0][0]:
-        return opening_words(draft) or "Cloze test"
-    return draft.title

@@ -5,7 +5,7 @@
 #set document(title: data.title)
 // The language chooses the Chinese forms of the CJK font, whose default forms are Japanese.
 #show regex("\p{Han}+"): set text(lang: data.han_language)
-#set text(font: ("Libertinus Serif", "Noto Sans CJK JP"), size: 11.5pt, ligatures: false, hyphenate: false)
+#set text(font: ("Libertinus Serif", "Noto Sans CJK JP"), size: 11pt, ligatures: false, hyphenate: false)
 #set heading(outlined: false, bookmarked: true)
 #show heading: set text(size: 16pt)
 #show heading: set block(above: 1.5em, below: 0.8em)
@@ -13,7 +13,7 @@
 
 #let pages(label, body) = page(
   paper: data.paper,
-  margin: (x: 20mm, y: 20mm),
+  margin: (x: 20mm, y: 18mm),
   footer: context align(center, text(size: 8.5pt, fill: quiet)[
     #(data.code, label).filter(part => part != "").join(" · ") · Page #counter(page).display()
   ]),
@@ -33,7 +33,7 @@
       }
       v(0.5em)
       for row in passage.rows {
-        block(breakable: false, spacing: 0.9em, grid(
+        block(breakable: false, spacing: 0.85em, grid(
           columns: (2.2em, 1fr),
           strong(row.number),
           grid(columns: (1fr,) * row.columns, column-gutter: 0.6em, row-gutter: 0.6em, ..row.options),

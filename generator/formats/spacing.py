@@ -12,7 +12,8 @@ _LONGEST_PRINTED_LINE = 170
 def tidy(text: str) -> str:
     """Single spaces, none before punctuation, and one between a GAP and a word."""
     text = re.sub(r"[^\S\n]+", " ", text)
-    text = re.sub(r" (?=[,.;:!?]+(?![\w.])|[)）”]|['’](?:s|t|d|m|re|ve|ll)\b)", "", text)
+    closing = r"[,.;:!?]+(?![\w.])|[，。？！；)）”]|['’](?:s|t|d|m|re|ve|ll)\b"
+    text = re.sub(rf"(?<![=/\\]) (?={closing})", "", text)
     text = re.sub(r"(?<=[(（“]) ", "", text)
     text = re.sub(rf"(?<=[A-Za-z0-9,.;:!?)”{GAP}])(?={GAP})|(?<={GAP})(?=[A-Za-z0-9“])", " ", text)
     text = re.sub(r'"[^"\n]*"', _tight_quotation, text)

@@ -183,8 +183,15 @@ def _groups(rows: Sequence[_Row]) -> list[list[_Row]]:
             room -= 1
         else:
             groups.append([row])
-            room = max(row.text.count("[["), len(_BLANK.findall(row.text))) - 1
+            room = _blank_count(row.text) - 1
     return groups
+
+
+def _blank_count(text: str) -> int:
+    try:
+        return len(parse_markup(text).gaps) or len(_BLANK.findall(text))
+    except InputError:
+        return text.count("[[")
 
 
 def _passage(rows: Sequence[_Row], letters: str) -> _Passage:

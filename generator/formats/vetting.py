@@ -33,11 +33,7 @@ def vetted(passage: Imported, default_title: str) -> Imported:
             found.setdefault(fault, []).append(passage.number(index))
         blanks.append(replace(blank, distractors=tuple(kept[:MAX_DISTRACTORS])))
     notes += [Note(f"{fault} {listed(numbers)}.") for fault, numbers in found.items()]
-    title = (
-        " ".join((draft.title or default_title).split())
-        or opening_words(draft)
-        or "Imported passage"
-    )
+    title = " ".join((draft.title or default_title).split()) or _opening(draft)
     draft = replace(draft, title=title[:MAX_TITLE_CHARACTERS], blanks=tuple(blanks))
     return replace(passage, draft=draft, warnings=tuple(notes))
 
@@ -60,8 +56,8 @@ def _check_limits(draft: Draft) -> None:
             raise InputError(f"The key {key} is over {MAX_OPTION_CHARACTERS} characters long.")
 
 
-def opening_words(draft: Draft) -> str:
+def _opening(draft: Draft) -> str:
     """The first words, as a title. Students see titles, so it stops short of any key."""
     stop = min((blank.spans[0][0] for blank in draft.blanks), default=len(draft.text))
     words = draft.text[: min(stop, 200)].split("\n")[0].split()[:6]
-    return " ".join(words).rstrip('.,;:“"') + "…" if len(words) > 1 else ""
+    return " ".join(words).rstrip('.,;:“"') + "…" if len(words) > 1 else "Imported passage"

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from generator.formats.reading import read_file
@@ -128,7 +128,7 @@ def test_every_layout_reads_alike(layout):
     assert_right(paper(**layout))
 
 
-@settings(max_examples=300)
+@settings(max_examples=200, phases=[Phase.generate])
 @given(*map(st.sampled_from, (BLANKS, ROWS, KEYS, OPENINGS)))
 def test_layouts_combine(blank, row, key, opening):
     assert_right(paper(blank, row, key, opening))

@@ -146,11 +146,13 @@ def option_texts(source: Source, labels: list[Label], end: int) -> tuple[str, ..
     stopped = [text.endswith((".", "．", "。")) for text in texts]
     if stopped.count(True) == 1:  # it ends the row, and is not part of one option
         texts = [t if _ABBREVIATION.search(t) else t.rstrip(".．。 ") for t in texts]
+    if all(text.endswith((";", "；")) for text in texts[:-1]):
+        texts = [text.rstrip(";；") for text in texts]
     return tuple(texts)
 
 
 def _cleaned(option: str) -> str:
     option = " ".join(re.sub(r"(?<=[a-z]-)[ \t]*\n\s*", "", option).split())
     option = re.sub(r" (?=['’](?:s|t|d|m|re|ve|ll)\b|[,;])|(?<=[a-z]) (?=-[a-z]{3})", "", option)
-    option = re.sub(r"^[.．](?![.\d]) ?|(?<=\w) ?[,;，；|]$", "", option)
+    option = re.sub(r"^[.．](?![.\d]) ?|(?<=\w) ?[,，|]$", "", option)
     return option.replace("不填", NO_WORD).replace("／", NO_WORD)

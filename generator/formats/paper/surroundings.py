@@ -65,7 +65,7 @@ def _chinese_prose(line: str) -> int:
     rest = english_words(line[prose.end() :])
     if rest > 4:
         return prose.end() if characters > max(5, english_words(prose[0])) else 0
-    return len(line) if characters > max(1, english_words(line)) else 0
+    return len(line) if characters > english_words(line) + 1 else 0
 
 
 def passage_around(source: Source, region: Span, blanks: Span) -> Span:

@@ -1,0 +1,79 @@
+import json
+import sys
+from types import SimpleNamespace
+
+import pytest
+
+from cloze_site.cli import main
+from tests.formats.samples import LongestWinsEngine, content, read_one
+from tests.formats.test_paper import RIGHT, paper
+
+
+@pytest.fixture
+def convert(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "ml.engine", SimpleNamespace(load_engine=LongestWinsEngine))
+
+    def run(text, *words):
+        (tmp_path / "unit.txt").write_text(text, "utf-8")
+        return main(["convert", "unit.txt", *words]), *capsys.readouterr()
+
+    return run
+
+
+def test_a_row_for_each_passage(convert):
+    status, out, _ = convert(paper() + "Printed in Springfield", "--json")
+    row = json.loads(out)
+    assert (status, row["title"], row["text"]) == (0, "unit", RIGHT[0])
+    assert row["blanks"][0] == {
+        "key": "bus",
+        "distractors": ["cake", "song", "tree"],
+        "number": 41,
+        "key_is_proposed": False,
+    }
+    assert row["warnings"] == ["Line 8: Not read: “Printed in Springfield”"]
+    assert content(read_one(out)[0].draft) == RIGHT
+
+
+def test_a_bad_row_gets_an_error_and_the_rest_run(convert):
+    status, out, _ = convert('{"text": "It is [[cold]]."}\n{"nothing": 1}', "--json")
+    good, bad = map(json.loads, out.splitlines())
+    assert (status, good["text"], bad["id"]) == (0, "It is [[cold]].", "line 2")
+    assert "has no “article”" in bad["error"]
+
+
+def test_missing_keys_are_proposed_unless_told_not_to(convert):
+    blanks = json.loads(convert(paper(key="41-43 ABD"), "--json")[1])["blanks"]
+    assert [(b["key"], b["key_is_proposed"]) for b in blanks[2:]] == [
+        ("rained", False),
+        ("sweet", True),
+    ]
+    status, _, err = convert(paper(key=""), "--no-solver")
+    assert status == 2
+    assert "no key for questions 41–44" in err
+
+
+def test_where_the_output_goes(convert, tmp_path):
+    assert convert(paper(), "-o", "out.xlsx")[:2] == (0, "")
+    assert content(read_one((tmp_path / "out.xlsx").read_bytes())[0].draft) == RIGHT
+    assert convert(paper(), "--to", "gift")[1].startswith("::unit (1)::")
+    assert json.loads(convert(paper(), "--to", "gift", "--json")[1])["title"] == "unit"
+    assert (tmp_path / "unit-gift.txt").exists()
+    assert " 42. give up | look up | pick up | set up" in convert(paper())[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "cause"),
+    [
+        ("", ["--json"], "The file is empty"),
+        (paper(), ["-o", "out.zip"], "Say which format"),
+        (paper(), ["-o", "missing/out.csv"], "cannot be written"),
+        (paper(), ["--to", "gift", "-o", "unit.txt"], "is the file being read"),
+        ("It is a cold day.", ["--to", "pdf"], "no blank with distractors"),
+    ],
+    ids=lambda value: "",
+)
+def test_bad_input_is_one_line_and_status_two(convert, text, words, cause):
+    status, out, err = convert(text, *words)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err

@@ -1,0 +1,211 @@
+"""Each export, with awkward text in it, read back by a parser that we did not write."""
+
+import csv
+import io
+import json
+import os
+import re
+import subprocess
+import zipfile
+from collections import Counter
+from dataclasses import replace
+
+import mammoth
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+from pdfminer.high_level import extract_text
+from pdfminer.layout import LAParams
+from pyslet.qtiv1 import common as qti1_common
+from pyslet.qtiv1 import item as qti1_item
+from pyslet.qtiv1 import xml as qti1
+from pyslet.qtiv2 import interactions, variables
+from pyslet.qtiv2 import xml as qti2
+from python_calamine import CalamineWorkbook
+
+from generator.formats.layout import key_places, lay_out
+from generator.formats.printing import PrintOptions
+from generator.formats.writing import FORMATS, warnings_for, write
+from tests.formats.samples import AWKWARD, PLAIN, SIGNS, draft_from, questions
+
+EXPECTED = questions(AWKWARD)
+OPENING = f"The sign read {SIGNS} and 收获, Привет, Ελλάδα."
+MIDDLE = "[gap1], {1:MC:=a~b}, <b>bold</b>, &amp; and ]]>"
+FOR_STUDENTS = [name for name, one in FORMATS.items() if one.is_for_students]
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
+
+
+def only_document(package):
+    """The one file that the manifest lists."""
+    with zipfile.ZipFile(io.BytesIO(package)) as archive:
+        (resource,) = etree.fromstring(archive.read("imsmanifest.xml")).iter("{*}resource")
+        return io.BytesIO(archive.read(resource.get("href")))
+
+
+def test_pyslet_reads_and_scores_qti21():
+    document = qti2.QTIDocument()
+    document.read(src=only_document(write([AWKWARD], "qti21")))
+    item = document.root
+    keys = {r.identifier: r.get_correct_value().value for r in item.ResponseDeclaration}
+    found, identifiers = [], []
+    for blank in item.ItemBody.find_children_depth_first(interactions.InlineChoiceInteraction):
+        choices = {choice.identifier: choice.get_value() for choice in blank.InlineChoice}
+        found.append((choices[keys[blank.responseIdentifier]], sorted(choices.values())))
+        identifiers += choices
+    assert found == EXPECTED
+    assert len(set(identifiers)) == 32
+    text = "".join(
+        c for p in item.ItemBody.get_children() for c in p.get_children() if type(c) is str
+    )
+    assert OPENING in text
+    assert MIDDLE in text
+
+    session = variables.ItemSessionState(item)
+    session.begin_session()
+    for response, key in list(keys.items())[1:6]:
+        session[response].set_value(key)
+    session["RESPONSE_1"].set_value(next(i for i in identifiers if i != keys["RESPONSE_1"]))
+    session.end_attempt()
+    assert (session["SCORE"].value, session["MAXSCORE"].value) == (5, 8)
+
+
+def test_pyslet_reads_canvas_qti():
+    document = qti1.QTIDocument()
+    document.read(src=only_document(write([AWKWARD], "canvas")))
+    (item,) = document.root.Assessment.SectionMixin[0].SectionItemMixin
+
+    def within(element, kind):
+        return list(element.find_children_depth_first(kind))
+
+    def text_of(element):
+        return within(element, qti1_common.MatText)[0].get_value()
+
+    conditions = item.ResProcessing[0].ConditionMixin
+    keys = {
+        v.responseIdentifier: v.get_value()
+        for c in conditions
+        for v in within(c, qti1_common.VarEqual)
+    }
+    labels = {
+        label.ident: text_of(label) for label in within(item.Presentation, qti1_item.ResponseLabel)
+    }
+    stem = "".join(etree.HTML(text_of(item.Presentation)).itertext())
+    found = []
+    for blank in within(item.Presentation, qti1_item.ResponseLId):
+        options = [labels[label.ident] for label in within(blank, qti1_item.ResponseLabel)]
+        found.append((labels[keys[blank.ident]], sorted(options)))
+        assert stem.count(f"[{blank.ident.removeprefix('response_')}]") == 1
+    assert found == EXPECTED
+    assert OPENING in stem
+    assert MIDDLE in stem
+    assert only_document(write([AWKWARD], "canvas")).read().count(b'action="Add"') == 8
+
+
+@pytest.mark.skipif("CLOZE_TEST_GIFT_PEGJS" not in os.environ, reason="gift-pegjs is not installed")
+def test_gift_pegjs_reads_gift():
+    script = """const gift = require(process.env.CLOZE_TEST_GIFT_PEGJS);
+        console.log(JSON.stringify(gift.parse(require("fs").readFileSync(0, "utf8"))));"""
+    output = subprocess.check_output(["node", "-e", script], input=write([AWKWARD], "gift"))
+    found = []
+    for question in json.loads(output):
+        (key,) = (choice["text"]["text"] for choice in question["choices"] if choice["isCorrect"])
+        found.append((key, sorted(choice["text"]["text"] for choice in question["choices"])))
+        assert OPENING in question["stem"]["text"]
+        assert not any(other in question["stem"]["text"] for other, _ in EXPECTED)
+    assert found == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("option", "written"),
+    [
+        (SIGNS, r'{ \} &\#126; \# = : / \ &lt; &amp; "'),
+        ("end\\", r"end&\#92;"),
+        ("%50%", "%0%%50%"),
+        ("=same", "%0%=same"),
+        ("R&", r"R&\#38;"),
+        ("a<b", "a&amp;lt;b"),
+        ("&#126;", r"&amp;amp;\#126;"),
+    ],
+)
+def test_moodle_options_stay_as_moodles_own_parser_accepted_them(option, written):
+    """No package carries that parser: docs/formats.md says how it was run."""
+    stem = etree.fromstring(write([draft_from("A [[key]].", option)], "moodle")).findtext(
+        "question/questiontext/text"
+    )
+    assert sorted(
+        re.fullmatch(r"<p>A \{1:MULTICHOICE_S:(.*)\}\.</p>", stem)[1].split("~")
+    ) == sorted(["=key", written])
+
+
+def printed_text(drafts, name, **options):
+    data = io.BytesIO(write(drafts, name, PrintOptions(**options)))
+    if name == "pdf":
+        return " ".join(extract_text(data, laparams=LAParams(boxes_flow=None)).split())
+    return " ".join(
+        "".join(
+            etree.HTML(mammoth.convert_to_html(data).value.replace("<br />", " ")).itertext()
+        ).split()
+    )
+
+
+@pytest.mark.parametrize("name", ["pdf", "docx"])
+def test_a_printed_key_fits_its_sheet(name):
+    sheet, key = (printed_text([AWKWARD], name, part=part) for part in ("sheet", "key"))
+    assert OPENING in sheet
+    assert MIDDLE in sheet
+    assert "Answer key" not in sheet
+    for number, (right, options) in enumerate(EXPECTED, 1):
+        letters = re.findall(rf"{number}\. ([A-D]) – {re.escape(right)}", key)
+        assert len(set(letters)) == 2
+        assert all(f"{letter}. {right}" in sheet for letter in letters)
+        assert all(f". {option}" in sheet for option in options)
+
+
+def test_tables_and_json_read_elsewhere():
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(write([AWKWARD], "xlsx")))
+    sheet = workbook.get_sheet_by_index(0).to_python()
+    assert [(row[3], sorted(row[3:7])) for row in sheet[1:]] == EXPECTED
+    rows = list(csv.reader(io.StringIO(write([AWKWARD], "csv").decode("utf-8-sig"))))
+    assert rows[6][3] == "'=1+1"
+    assert [sorted(cell.lstrip("'") for cell in row[3:7]) for row in rows[1:]] == [
+        options for _, options in EXPECTED
+    ]
+    assert OPENING in sheet[1][1]
+    assert OPENING in rows[1][1]
+    assert json.loads(write([AWKWARD], "json"))["passages"][0]["text"] == AWKWARD.text
+
+
+@given(st.lists(st.integers(2, 5), min_size=1, max_size=40), st.text(max_size=3))
+def test_key_letters_are_balanced_and_differ_between_versions(counts, seed):
+    seed = seed.encode(errors="replace").hex()
+    first, second = (key_places(counts, seed, is_second) for is_second in (False, True))
+    assert all(a != b for a, b in zip(first, second, strict=True))
+    for places in (first, second):
+        uses = Counter(zip(counts, places, strict=True))
+        for count in set(counts):
+            times = [uses[count, place] for place in range(count)]
+            assert sum(times) == counts.count(count)
+            assert max(times) - min(times) <= 1
+
+
+def test_a_title_gives_no_key_away():
+    draft = replace(PLAIN, title="Tom waited for the bus. He did…")
+    assert lay_out(draft).title == "Tom waited for the …. He did…"
+
+
+@pytest.mark.parametrize("name", FOR_STUDENTS)
+def test_an_unfinished_question_is_reported(name):
+    draft = draft_from("It [[is]] a [[cold]] day.", "", "hot|wet")
+    draft = replace(draft, blanks=(draft.blanks[0], replace(draft.blanks[1], key_is_proposed=True)))
+    assert lay_out(draft).paragraphs[0][0] == "It is a "
+    assert warnings_for([draft], name) == [
+        "No distractors yet, so left as ordinary text: question 1.",
+        "The key is the solver's proposal, not yet confirmed: question 2.",
+    ]
+
+
+def test_a_character_that_no_font_has_is_reported():
+    assert not warnings_for([AWKWARD], "pdf")
+    (warning,) = warnings_for([draft_from("A \U0003134a ά [[sign]].", "mark")], "pdf")
+    assert "a box for \U0003134a," in warning
