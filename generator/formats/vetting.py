@@ -6,7 +6,7 @@ from itertools import pairwise
 from generator.drafts import Draft
 from generator.formats.imported import Imported, Note, listed, quoted
 from ml.errors import InputError
-from ml.text import MAX_BLANKS, MAX_CHARACTERS, MAX_OPTION_CHARACTERS, MAX_WORDS, WORD
+from ml.text import MAX_BLANKS, MAX_CHARACTERS, MAX_LINKED, MAX_OPTION_CHARACTERS, MAX_WORDS, WORD
 
 MAX_DISTRACTORS = 4
 MAX_TITLE_CHARACTERS = 200
@@ -47,6 +47,8 @@ def _check_limits(draft: Draft) -> None:
         raise InputError("It has no text.")
     if len(draft.blanks) > MAX_BLANKS:
         raise InputError(f"It has {len(draft.blanks)} blanks: the limit is {MAX_BLANKS}.")
+    if any(len(blank.spans) > MAX_LINKED for blank in draft.blanks):
+        raise InputError(f"At most {MAX_LINKED} blanks can be linked into one question.")
     spans = sorted(span for blank in draft.blanks for span in blank.spans)
     if any(first[1] > second[0] for first, second in pairwise(spans)):
         raise InputError("Two of its blanks overlap.")

@@ -95,6 +95,7 @@ OPENINGS = [
     "阅读下面短文，从短文后各题所给的四个选项（ A、B、C和D）中，选出\n可以填入空白处的最佳选项 .\n",
     "第二节 完形填空（共4小题；每小题1.5分，满分6分）\n\n",
     "阅读下面短文，从41-44各题所给的A、B、C、D四个选项中选出最佳答案。",
+    "阅读下面短文，从短文后各题所给的\nA、B、C、D四个选项中，选出最佳选项。\n",
     "第41至44題為題組\n",
     "Part 1\nFor questions 41-44, read the text below and decide which answer (A, B, C or D)\n"
     "best fits each gap.\n",
@@ -146,6 +147,11 @@ def test_a_paper_saved_by_windows_reads_alike(encoding, line_break):
         ("C. song", "C song", ""),
         ("D. tree", "D tree", ""),
         ("42. A.", "42 A.", ""),
+        ("42. A.", "42. a.", ""),
+        ("B. cake", "B· cake", ""),
+        ("B. cake", "[来源:学.科.网Z.X.X.K]B. cake", ""),
+        ("hard and", "hard 第8页（共30页）and", ""),
+        ("42. A.", "42. C.", "Line 3: The letters"),
         ("42. A.", "4 2. A.", ""),
         ("41. A.", "4l. A.", ""),
         ("___41___", "___4l___", ""),
@@ -218,6 +224,10 @@ def test_a_question_that_cannot_be_read_is_named_and_the_rest_is_kept(printed, d
     passage, warnings = read_one(paper().replace(printed, damaged))
     assert [key for key, _ in questions(passage.draft)] == ["bus", "give up", "thin"]
     assert warning in warnings
+
+
+def test_a_word_split_by_a_pdf_is_reported():
+    assert read_one(paper().replace("walked", "walke d"))[1].startswith("Line 4: “walke d” may be")
 
 
 def test_a_real_number_beside_a_bare_blank():

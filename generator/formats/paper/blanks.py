@@ -13,7 +13,7 @@ from ml.cloze import Span
 _MARKED, _BRACKETED, _BARE, _CLEAR_LEAD = 20, 12, 4, 3
 _MOST_CANDIDATES = 2000
 
-_LINE = rf"_(?: ?_)*+|…{DOTS}*+|\.{DOTS}{{2,}}+|-{{4,}}+|▲"
+_LINE = rf"_(?: ?_){{0,60}}+|…{DOTS}{{0,60}}+|\.{DOTS}{{2,60}}+|-{{4,60}}+|▲"
 _NUMBERED = re.compile(
     rf"(?P<before>(?:{_LINE})[ \t]{{0,4}}+(?:\n[ \t]{{0,4}}+)?)?"
     r"(?P<open>[(\[][ \t]{0,3}+)?(?:小题)?"

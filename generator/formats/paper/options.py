@@ -2,7 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+
+from wordfreq import top_n_list
 
 from generator.formats.imported import LETTERS
 from generator.formats.paper.source import HAN, TAKEN, Source, has_chinese, without_glosses
@@ -11,6 +14,7 @@ from ml.text import MAX_OPTION_CHARACTERS
 
 _REACH = MAX_OPTION_CHARACTERS + 60
 _NEXT_QUESTION = re.compile(rf"{TAKEN}|\n[ \t]*+(?:\([ \t]*+\)[ \t]*+)?\(?\d{{1,3}} ?[.、)](?!\d)")
+_LONE_LETTERS = frozenset("bcdefghjklmnopqrstuvwxyz")
 _ABBREVIATION = re.compile(r"(?:\.\w|\b(?:etc|Mrs?|Ms|Dr|St))\.$|\.\.$")
 
 
@@ -27,7 +31,7 @@ def label_pattern(letters: str) -> str:
     boundary = "(?<![A-Za-z'’-])" if letters.islower() else "(?<![A-Z])"
     return (
         rf"[(\[] ?[{letters}] ?[)\]]\.?"
-        rf"|{boundary}(?<!\b[A-Za-z]\.)[{letters}] {{0,2}}[.)、。](?![A-Za-z]\.)"
+        rf"|{boundary}(?<!\b[A-Za-z]\.)[{letters}] {{0,2}}[.)、。·•](?![A-Za-z]\.)"
     )
 
 
@@ -39,7 +43,12 @@ def find_labels(source: Source, first: Label, limit: int) -> list[Label]:
     plain, labels = source.plain, [first]
     if stop := _NEXT_QUESTION.search(plain, first.end, min(limit, first.end + 5 * _REACH)):
         limit = stop.start()
-    pattern = _LOWER if plain[first.start : first.end].islower() else _UPPER
+    is_lower = plain[first.start : first.end].islower()
+    pattern = (
+        _LOWER
+        if is_lower and _LOWER.search(plain, first.end, min(limit, first.end + _REACH))
+        else _UPPER
+    )
     while found := pattern.search(plain, labels[-1].end, min(limit, labels[-1].end + _REACH)):
         if len(re.findall(r"\n\s*", plain[labels[-1].end : found.start()])) > 2 or len(labels) > 6:
             break
@@ -149,6 +158,20 @@ def option_texts(source: Source, labels: list[Label], end: int) -> tuple[str, ..
     if all(text.endswith((";", "；")) for text in texts[:-1]):
         texts = [text.rstrip(";；") for text in texts]
     return tuple(texts)
+
+
+def split_word(option: str) -> str | None:
+    """Such as "intere sted", which text taken from a PDF often has."""
+    for first, second in pairwise(option.lower().split()):
+        fragments = [w for w in (first, second) if w not in _common_words() or w in _LONE_LETTERS]
+        if fragments and first + second in _common_words():
+            return f"{first} {second}"
+    return None
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return frozenset(top_n_list("en", 20_000))
 
 
 def _cleaned(option: str) -> str:

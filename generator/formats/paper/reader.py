@@ -18,7 +18,6 @@ from ml.errors import InputError
 from ml.text import MAX_BLANKS
 
 MAX_CHARACTERS = 500_000
-MAX_QUESTIONS = 5000
 _PART_SEPARATORS = (";", r"…+|\.{3,}", ",", " / ", " -+ ")
 
 
@@ -31,8 +30,6 @@ def read(text: str) -> Reading | None:
     rows = find_rows(source, keys)
     if not any(row.number is not None or len(row.labels) > 2 for row in rows):
         return None
-    if len(rows) > MAX_QUESTIONS:
-        raise InputError(f"The paper has over {MAX_QUESTIONS:,} questions, the limit. Split it.")
     source.take((row.start, row.end) for row in rows)
     take_explanations(source, keys, after=rows[0].start)
     surroundings.take_instructions(source)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import islice
 
 from generator.formats.imported import LETTERS, Note, quoted
 from generator.formats.paper.keys import Keys
@@ -13,9 +14,13 @@ from generator.formats.paper.options import (
     label_pattern,
     mended,
     option_texts,
+    split_word,
 )
 from generator.formats.paper.source import BLANK_MARK, TAKEN, Source, has_chinese, number_of
 from ml.cloze import Span
+from ml.errors import InputError
+
+MAX_QUESTIONS = 5000
 
 _BOX = r"(?:\([ \t]*+\)[ \t]*+)?"
 _INDENT = rf"^[ \t]*+(?:_++[ \t]*+)?{_BOX}"
@@ -30,7 +35,8 @@ _HEADS = re.compile(
     rf"{_NUMBER}[ \t]*+(?:_++[ \t]*+)?{_BOX}(?:\n\s{{0,20}}+)?"
     rf"(?:(?P<numbered>{_FIRST})|(?P<bare>A[,:]|A(?=[ \ta-z])))"
     rf"|(?<![\w.])(?P<alone>{_FIRST}|^A(?=[ \t]))"
-    rf"|^[ \t]*+(?P<unlabelled>\d{{1,3}})\.(?=[^\n_A]{{1,30}}B\.[^\n]{{1,40}}C\.)",
+    rf"|^[ \t]*+(?P<unlabelled>\d{{1,3}})\.(?: ?[B-D]\.)?"
+    r"(?=[^\n_A]{1,30}B\.[^\n]{1,40}C\.)",
     re.MULTILINE,
 )
 _STEM_NUMBER = re.compile(
@@ -54,8 +60,11 @@ class Row:
 
 def find_rows(source: Source, keys: Keys) -> list[Row]:
     rows: list[Row] = []
+    heads = list(islice(_HEADS.finditer(source.plain), MAX_QUESTIONS + 1))
+    if len(heads) > MAX_QUESTIONS:
+        raise InputError(f"The paper has over {MAX_QUESTIONS:,} questions, the limit. Split it.")
     # Backwards, so that each row knows where the next begins.
-    for head in reversed(list(_HEADS.finditer(source.plain))):
+    for head in reversed(heads):
         row = _row_at(source, head, rows[-1].start if rows else len(source.plain))
         if row and not _is_explanation(source, keys, row):
             rows.append(row)
@@ -89,6 +98,8 @@ def _row_at(source: Source, head: re.Match[str], limit: int) -> Row | None:
     if re.search(BLANK_MARK, opening) and not re.fullmatch(rf"\s*(?:{BLANK_MARK})\s*", opening):
         return None  # "3. A man ____ in.", with its options below
     if row.number is None:
+        if not opening.strip():
+            return None  # an instruction's "A、B、C、D"
         is_clear = labels[1].letter == "B" and not labels[1].is_guess
         return row if is_clear or not source.before_on_line(row.start).strip() else None
     is_key = re.search(rf"\s{row.number + 1}[.)]\s*$", opening)  # "1. A went  2. B gone"
@@ -136,6 +147,10 @@ def _read_options(source: Source, row: Row) -> None:
         row.notes.append(source.note(message, row.start))
         return
     row.options = options
+    for word in filter(None, map(split_word, options)):
+        row.notes.append(
+            source.note(f"“{word}” may be one word. It was kept as printed.", row.start)
+        )
     if any(label.is_guess for label in row.labels):
         message = f"The letters in {printed} are damaged. Check: {' | '.join(options)}"
         row.notes.append(source.note(message, row.start))

@@ -20,7 +20,9 @@ _PLAINER = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketra
     "\t\t    [][]()-----~.-ABCE",
 )
 _GLOSS = re.compile(rf"\([^()]{{0,25}}[{HAN}][^()]{{0,25}}\)")
-_PAGE_NUMBER = re.compile(
+# Page numbers, and the marks that download sites scatter through a paper.
+_NOISE = re.compile(
+    r"\[来源:[^\]\n]{0,30}\]|学[.&*#]?科[.&*#]?网|第 ?\d+ ?[页頁][ /,(]{0,3}共 ?\d+ ?[页頁]\)?|"
     r"^[^\n_]{0,20}第 *\d+ *[页頁][ /,(]*(?:共 *\d+ *[页頁])?[ )]*$"
     r"|^[ \t]*+(?:(?:[^\n]{1,40} · )?page \d+(?: *(?:of|/) *\d+)?|- ?\d+ ?-|\d+ ?/ ?\d+)[ \t]*+$",
     re.MULTILINE | re.IGNORECASE,
@@ -29,8 +31,8 @@ _PAGE_NUMBER = re.compile(
 
 class Source:
     def __init__(self, text: str) -> None:
-        page_numbers = [found.span() for found in _PAGE_NUMBER.finditer(fold(text))]
-        self.text = overwritten(text, page_numbers, " ")
+        noise = [found.span() for found in _NOISE.finditer(fold(text))]
+        self.text = overwritten(text, noise, " ")
         self.plain = fold(self.text)
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
 
