@@ -44,24 +44,23 @@ def records_in(document: Mapping[str, Any]) -> list[Any]:
 
 def read_record(record: Mapping[str, Any]) -> Draft:
     try:
-        text = record["text"]
+        # If cleaning moves a blank, its key no longer matches, which is reported.
+        text = normalise("." + record["text"] + ".")[1:-1]
         blanks = [_blank(blank, text) for blank in record["blanks"]]
-        if normalise(f".{text}.") != f".{text}.":
-            raise InputError("Its text holds control characters, which would move the blanks.")
         return Draft(normalise(record["title"]), text, tuple(sorted(blanks, key=lambda b: b.spans)))
     except InputError:
         raise
     except KeyError as error:
         raise InputError(f"The field {error} is missing.") from error
-    except (TypeError, ValueError, AttributeError) as error:
+    except (TypeError, ValueError, AttributeError, OverflowError) as error:
         raise InputError("One of its fields holds the wrong kind of value.") from error
 
 
 def _blank(record: Mapping[str, Any], text: str) -> DraftBlank:
-    spans = tuple(sorted((start, end) for start, end in record["spans"]))
+    spans = tuple(sorted((int(start), int(end)) for start, end in record["spans"]))
     if not spans or not all(0 <= start < end <= len(text) for start, end in spans):
         raise InputError("A blank lies outside its text.")
-    if record["key"] != Draft("", text, (DraftBlank(spans),)).cloze.key(0):
+    if normalise(record["key"]) != Draft("", text, (DraftBlank(spans),)).cloze.key(0).strip():
         raise InputError(f"The key “{record['key']}” is not where its blank says: was it edited?")
     distractors = tuple(
         Distractor(

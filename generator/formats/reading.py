@@ -1,9 +1,12 @@
 """The one way in: works out what a file is from its content, and reads it."""
 
 import io
+import re
 import zipfile
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from generator.formats import docx_in, files, moodle, pdf, records, spreadsheet, tables, text
@@ -39,7 +42,7 @@ def _read_content(data: bytes, name: str) -> Reading:
     if data.startswith(files.ZIP_MARK):
         if any(part.startswith("word/document") for part in files.archive_names(data)):
             return _read_document(docx_in.extract(data), is_wrapped=False)
-        return _read_table(tables.read_table(data, "The workbook"))
+        return _read_workbook(data)
     if data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
         raise InputError("This is a picture. Run it through text recognition (OCR) first.")
     return _read_text(decode(data), name)
@@ -63,6 +66,26 @@ def _read_document(extracted: Extracted, *, is_wrapped: bool) -> Reading:
     return replace(reading, warnings=[*extracted.warnings, *reading.warnings])
 
 
+def _read_workbook(data: bytes) -> Reading:
+    sheets = list(tables.read_sheets(data))
+    if len(sheets) == 1:
+        return _read_table(sheets[0][1])
+    return _together((f"Sheet “{name}”", partial(_read_table, rows)) for name, rows in sheets)
+
+
+def _together(parts: Iterable[tuple[str, Callable[[], Reading]]]) -> Reading:
+    """A file's sheets or an archive's files. One that cannot be read costs no other."""
+    reading = Reading()
+    for name, read in parts:
+        try:
+            one = read()
+        except InputError as error:
+            one = Reading([], [Note(str(error), is_loss=True)])
+        reading.passages += one.passages
+        reading.warnings += [Note(f"{name}: {note}", is_loss=note.is_loss) for note in one.warnings]
+    return reading
+
+
 def _read_table(rows: list[list[str]]) -> Reading:
     if reading := spreadsheet.read(rows):
         return reading
@@ -74,31 +97,27 @@ def _read_table(rows: list[list[str]]) -> Reading:
 
 
 def _read_archive(data: bytes, keep_keyless: bool) -> Reading:
-    reading = Reading()
+    names = files.archive_names(data)
+    if "imsmanifest.xml" in names or "mimetype" in names:
+        raise InputError(
+            "QTI packages and OpenDocument files cannot be read. Save it as .docx or .xlsx."
+        )
+    if len(names) > MAX_ARCHIVE_FILES:
+        raise InputError(f"The archive holds over {MAX_ARCHIVE_FILES:,} files, the limit.")
+    unpacked = 0
+
+    def read(archive: zipfile.ZipFile, name: str) -> Reading:
+        nonlocal unpacked
+        with files.damaged_as("file"):
+            member = archive.read(name)
+        unpacked += files.checked_size(member)  # a Word file is itself a zip
+        if unpacked > files.MAX_UNPACKED_BYTES:
+            raise InputError(files.UNPACKS_TOO_FAR)
+        return _finished(_read_content(member, name), PurePath(name).stem, keep_keyless)
+
+    wanted = sorted(name for name in names if not re.search(r"/$|(?:^|/)(?:\.|~\$|__MACOSX)", name))
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        names = archive.namelist()
-        if "imsmanifest.xml" in names or "mimetype" in names:
-            raise InputError(
-                "QTI packages and OpenDocument files cannot be read. Save it as .docx or .xlsx."
-            )
-        if len(names) > MAX_ARCHIVE_FILES:
-            raise InputError(f"The archive holds over {MAX_ARCHIVE_FILES:,} files, the limit.")
-        for name in sorted(names):
-            path = PurePath(name)
-            if name.endswith("/") or path.name.startswith((".", "~$")) or "__MACOSX" in path.parts:
-                continue
-            try:
-                with files.damaged_as("file"):
-                    member = archive.read(name)
-                files.check_size(len(member))
-                one = _finished(_read_content(member, name), path.stem, keep_keyless)
-            except InputError as error:
-                one = Reading([], [Note(str(error), is_loss=True)])
-            reading.passages += one.passages
-            reading.warnings += [
-                Note(f"{name}: {note}", is_loss=note.is_loss) for note in one.warnings
-            ]
-    return _not_empty(reading)
+        return _not_empty(_together((name, partial(read, archive, name)) for name in wanted))
 
 
 def _finished(reading: Reading, title: str, keep_keyless: bool) -> Reading:

@@ -21,6 +21,7 @@ def looks_like_json(text: str) -> bool:
 
 def read(text: str) -> Reading:
     reading = Reading()
+    text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
     for unit, place, record in _records(text):
         try:
             reading.passages.append(_passage(record))

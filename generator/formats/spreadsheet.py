@@ -22,6 +22,7 @@ HOW_TO = (
     "“distractor 1”, “distractor 2”… (or “A”, “B”, “C”…)."
 )
 _SENTENCES_A_PASSAGE = 50
+_NO_COLUMN = -1
 _NAMES = {
     "title": "title|passagetitle|标题|標題",
     "text": "text|passage|article|stem|sentence|question(?:text|stem)?|prompt|题干|题目|題目|文章",
@@ -124,6 +125,15 @@ def _columns(header: Sequence[str]) -> Columns:
         for role, pattern in _NAMES.items()
     }
     found["text"].sort(key=lambda column: names[column] == "question")  # it may hold a number
+    for role in ("options", "distractors"):
+        found[role].sort(key=lambda column: names[column][-1])
+    # The key's letter counts from A, even if a column is missing.
+    places = {
+        "abcde".find(names[c][-1]) if names[c][-1].isalpha() else int(names[c][-1]) - 1: c
+        for c in found["options"]
+    }
+    if places and min(places) >= 0:
+        found["options"] = [places.get(place, _NO_COLUMN) for place in range(max(places) + 1)]
     return found
 
 
@@ -138,7 +148,7 @@ def _row(number: int, cells: Sequence[str], columns: Columns) -> _Row:
 
     lists_key = bool(columns["options"] or columns["options_list"])
     role = "options" if lists_key else "distractors"
-    options = [cells[column] for column in columns[role]]
+    options = ["" if column == _NO_COLUMN else cells[column] for column in columns[role]]
     if not options and (joined := first(f"{role}_list")):
         separator = next((sign for sign in "\n|;,/" if sign in joined), "\n")
         options = [option.strip() for option in joined.split(separator)]

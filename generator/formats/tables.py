@@ -35,7 +35,10 @@ def read_table(data: bytes, name: str) -> list[list[str]]:
         raise InputError(
             f"{name} is an old Excel file or has a password. Save it as .xlsx or .csv without one."
         )
-    rows = _workbook_rows(data) if data.startswith(files.ZIP_MARK) else csv_rows(decode(data))
+    if data.startswith(files.ZIP_MARK):
+        rows = next((rows for _, rows in read_sheets(data)), [])
+    else:
+        rows = csv_rows(decode(data))
     if not rows:
         raise InputError(f"{name} has no rows.")
     return rows
@@ -114,18 +117,20 @@ def _agreement(text: str, delimiter: str) -> tuple[int, int]:
     return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
 
-def _workbook_rows(data: bytes) -> list[list[str]]:
+def read_sheets(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
+    """The name and rows of each visible sheet of a workbook that holds anything."""
     from openpyxl import load_workbook
 
     if "xl/workbook.xml" not in files.archive_names(data):
         raise InputError("This is not an Excel workbook. Save the table as .xlsx or .csv.")
     with files.damaged_as("workbook"), warnings.catch_warnings(action="ignore"):
-        for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # some programs declare the wrong ones
-                if rows := _tidied([_shown(cell) for cell in row] for row in sheet.iter_rows()):
-                    return rows
-    return []
+        sheets = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets
+    for sheet in (sheet for sheet in sheets if sheet.sheet_state == "visible"):
+        with files.damaged_as("workbook"), warnings.catch_warnings(action="ignore"):
+            sheet.reset_dimensions()  # some programs declare the wrong ones
+            rows = _tidied([_shown(cell) for cell in row] for row in sheet.iter_rows())
+        if rows:
+            yield sheet.title, rows
 
 
 def _shown(cell: Any) -> str:
@@ -152,7 +157,7 @@ def _tidied(rows: Iterable[list[str]]) -> list[list[str]]:
     width = cells = 0
     for number, row in enumerate(rows):
         cells += len(row)
-        row = [cell and normalise(cell) for cell in row]
+        row = [cell and normalise(cell.replace("\xa0", " ")) for cell in row]
         while row and not row[-1]:
             row.pop()
         width = max(width, len(row))

@@ -17,7 +17,8 @@ def read(text: str, *, is_wrapped: bool = False) -> Reading:
     if paper and (paper.passages or "[[" not in text):
         return replace(paper, text=text)
     try:
-        draft = read_pasted(unwrap(text.split("\n")) if is_wrapped else text)
+        lines = [line.rstrip().replace("\xa0", " ") for line in text.split("\n")]
+        draft = read_pasted(unwrap(lines) if is_wrapped else "\n".join(lines))
     except InputError as error:
         raise UnreadableTextError(str(error), text) from error
     warnings = []

@@ -40,7 +40,7 @@ class ImportForm(forms.Form):
         strip=False,
         widget=forms.Textarea(
             attrs={
-                "rows": 12,
+                "rows": 8,
                 "spellcheck": "false",
                 "placeholder": "Tom waited for the ___1___. He did not ___2___.\n"
                 "1. A. bus  B. cake  C. song\n2. A. look up  B. give up  C. pick up\nKey: 1-2 AB",

@@ -13,6 +13,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from generator.formats.reading import read_file
+from generator.formats.tables import write_xlsx
 from ml.errors import InputError
 from tests.formats.samples import content, read_one
 from tests.formats.test_paper import RIGHT, paper
@@ -109,6 +110,8 @@ def test_a_scanned_or_locked_pdf_is_refused_as_such():
     [
         "No.,Question,A,B,C,Answer\n1,The shop ___ at six.,close,closes,closing,B\n"
         "2,He left ____ coat.,an,the,a,c",
+        "Answer,D,C,A,Question\nC,closing,closes,close,The\xa0shop ___ at six.\n"
+        "D,a,the,an,He left ___ coat.",
         "Stem;Option 1;Option 2;Option 3;Correct answer\n"
         "The shop ___ at six.;close;closes;closing;closes\n"
         "He left ___ coat.;an;the;a;a",
@@ -125,6 +128,13 @@ def test_a_scanned_or_locked_pdf_is_refused_as_such():
 def test_tables_in_other_shapes(table):
     passage, warnings = read_one(table, "a.csv")
     assert (content(passage.draft), passage.keyless, warnings) == (SENTENCES, (), "")
+
+
+def test_every_sheet_of_a_workbook_is_read():
+    rows = [["text", "key", "distractor"], ["It is ___.", "cold", "hot"]]
+    reading = read_file(write_xlsx({"Cover": [["Unit 7"]], "One": rows, "Two": rows}), "a.xlsx")
+    assert [content(p.draft) for p in reading.passages] == [("It is [[cold]].", "hot")] * 2
+    assert str(reading.warnings[0]).startswith("Sheet “Cover”: A table needs a header")
 
 
 def test_bad_rows_are_named_and_the_rest_kept():
@@ -195,10 +205,11 @@ CLOTH = {
     [
         json.dumps(CLOTH, indent=1).encode(),
         json.dumps([CLOTH]).encode(),
+        f"{json.dumps(CLOTH)}\r{{}}\r".encode(),
         gzip.compress(json.dumps(CLOTH).encode()),
         zipped(a=json.dumps(CLOTH)),
     ],
-    ids=["object", "list", "gzip", "zip"],
+    ids=["object", "list", "lines", "gzip", "zip"],
 )
 def test_cloth(data):
     assert content(read_one(data)[0].draft) == ("Tom [[went]] home. He [[slept]].", "go", "sleep")
@@ -214,7 +225,7 @@ def test_a_bad_record_is_named_by_its_line():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252", "gbk"])
 def test_a_plain_passage_keeps_its_marked_keys(encoding):
     text = "It’s a [[cold]] day.\n\n“Come in,” she said."
-    assert content(read_one(text.replace("\n", "\r\n").encode(encoding))[0].draft) == (text, "")
+    assert content(read_one(text.replace("\n", " \r\n").encode(encoding))[0].draft) == (text, "")
 
 
 @pytest.mark.parametrize(
