@@ -34,5 +34,5 @@ class TeacherRequiredMiddleware(LoginRequiredMiddleware):
 
     def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
         if is_from_script(request):
-            return HttpResponse("You are logged out.", status=401, content_type="text/plain")
+            return HttpResponse("You have been logged out.", status=401, content_type="text/plain")
         return super().handle_no_permission(request, view_func)

@@ -125,6 +125,9 @@ def _load(
     executor.migrate(list(dict(sorted(steps)).items()))
     tables = schema.tables_after(steps)
     with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Tables come in any order, and migrating may have made a foreign key immediate.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for name, model in tables.items():
             by_name = {column.attname: column for column in model._meta.local_fields}
             with archive.open(f"{name}.jsonl") as lines:
