@@ -11,6 +11,7 @@ from html import escape
 from generator.drafts import Draft
 from generator.formats.imported import GAP, LETTERS, listed, quoted
 from generator.titles import title_without_keys
+from ml.cloze import Span
 from ml.errors import InputError
 
 
@@ -76,7 +77,8 @@ def lay_out(draft: Draft, version: str = "", first_number: int = 1) -> Layout:
     cloze, seed = draft.cloze, fingerprint([draft])
     places = key_places([len(blank.distractors) + 1 for _, blank in asked], seed, version == "B")
     shuffler = random.Random(seed + version)
-    questions, slots = [], {}
+    questions: list[Question] = []
+    slots: dict[Span, Slot] = {}
     for number, ((index, blank), place) in enumerate(zip(asked, places, strict=True), first_number):
         options = [distractor.text for distractor in blank.distractors]
         if version:

@@ -5,9 +5,10 @@ import io
 import json
 import logging
 import re
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Sequence
-from importlib.resources import files as package_files
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,9 @@ def write(printout: printing.Printout, paper: str) -> bytes:
         "instruction": printing.INSTRUCTION,
         "han_language": "ja" if has_kana else "zh",
     }
-    return _typeset(_TEMPLATE.read_bytes(), content)
+    finished = _typeset(_TEMPLATE.read_text("utf-8"), content)
+    finished.check_returncode()
+    return finished.stdout
 
 
 def unprintable(text: str) -> list[str]:
@@ -43,21 +46,17 @@ def unprintable(text: str) -> list[str]:
     unusual = sorted(set(_ALWAYS_PRINTABLE.sub("", text)))
     if not unusual:
         return []
-    import typst
-
-    try:  # PDF/A forbids missing glyphs, and the refusal quotes each
-        _typeset(b'#json(bytes(sys.inputs.data)).join(" ")', unusual, pdf_standards=["a-2b"])
-    except typst.TypstError as error:
-        return [sign for sign in unusual if sign in error.diagnostic and sign.isprintable()]
-    return []
+    # PDF/A forbids missing glyphs, and the refusal quotes each.
+    refusal = _typeset('#json(bytes(sys.inputs.data)).join(" ")', unusual, ["a-2b"]).stderr
+    return [sign for sign in unusual if sign.isprintable() and f'"{sign}'.encode() in refusal]
 
 
-def _typeset(template: bytes, content: object, **settings: Any) -> bytes:
-    import typst
-
-    fonts = [str(package_files("noto_cjk_sans_jp_regular"))]
-    inputs = {"data": json.dumps(content)}
-    return typst.compile(template, font_paths=fonts, sys_inputs=inputs, **settings)
+def _typeset(
+    template: str, data: object, standards: Sequence[str] = ()
+) -> subprocess.CompletedProcess[bytes]:
+    request = json.dumps({"template": template, "data": data, "standards": standards})
+    command = [sys.executable, "-P", str(_TEMPLATE.with_name("typesetter.py"))]
+    return subprocess.run(command, input=request.encode(), capture_output=True, timeout=120)
 
 
 def extract(data: bytes) -> Extracted:

@@ -64,7 +64,7 @@ class ImportForm(forms.Form):
         return [*self.cleaned_data["uploads"], *pasted]
 
 
-def _choice(label: str, choices: dict[Any, str], kind: type = str) -> forms.Field:
+def _choice(label: str, choices: dict[Any, str], kind: Any = str) -> forms.Field:
     return forms.TypedChoiceField(
         label=label, choices=list(choices.items()), coerce=kind, required=False, empty_value=None
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from generator.transfer.batches import passages_in
 from generator.transfer.models import Batch, FoundPassage, Upload
+from ml.cloze import Span
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ def shown_uploads(batch: Batch) -> list[tuple[Upload, list[ShownPassage]]]:
 def _shown(found: FoundPassage) -> ShownPassage:
     passage = found.imported
     draft, cloze = passage.draft, passage.draft.cloze
-    questions, places = [], {}
+    questions: list[ShownQuestion] = []
+    places: dict[Span, ShownQuestion] = {}
     for index, blank in enumerate(draft.blanks):
         options = [cloze.key(index), *(distractor.text for distractor in blank.distractors)]
         key, *distractors = ["", *options] if index in passage.keyless else options

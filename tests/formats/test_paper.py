@@ -147,6 +147,7 @@ def test_a_paper_saved_by_windows_reads_alike(encoding, line_break):
         ("C. song", "C song", ""),
         ("D. tree", "D tree", ""),
         ("42. A.", "42 A.", ""),
+        ("and a ", "and\na\n", ""),
         ("42. A.", "42. a.", ""),
         ("B. cake", "B· cake", ""),
         ("B. cake", "[来源:学.科.网Z.X.X.K]B. cake", ""),
@@ -309,6 +310,11 @@ def test_passages_that_both_count_from_one_get_their_own_keys(keys):
     first, second = read_file(text.encode(), "a.txt").passages
     assert content(first.draft) == RIGHT
     assert [key for key, _ in questions(second.draft)] == [options[1] for options in OPTIONS]
+
+
+def test_a_number_that_ends_a_sentence_numbers_no_row():
+    passage, _ = read_one("1. Come ___ May 5.\nA. on B. in\n2. Ask ___ .\nA.meB.IC.my\n1-2 AA")
+    assert content(passage.draft) == ("Come [[on]] May 5.\n\nAsk [[me]].", "in", "I|my")
 
 
 def test_other_sections_of_an_exam_are_named_and_left_out():

@@ -28,7 +28,7 @@ class Label:
 
 def label_pattern(letters: str) -> str:
     """``(B)``, ``B.``, ``B)``, ``B .``, ``B、``, and glued as in ``catsB.``; not ``U.S.A.``."""
-    boundary = "(?<![A-Za-z'’-])" if letters.islower() else "(?<![A-Z])"
+    boundary = "(?<![A-Za-z'’-])" if letters.islower() else r"(?:(?<![A-Z])|(?<=[ .]I))"
     return (
         rf"[(\[] ?[{letters}] ?[)\]]\.?"
         rf"|{boundary}(?<!\b[A-Za-z]\.)[{letters}] {{0,2}}[.)、。·•](?![A-Za-z]\.)"

@@ -92,6 +92,8 @@ def _row_at(source: Source, head: re.Match[str], limit: int) -> Row | None:
     labels = find_labels(source, first, limit)
     digits = head["leading"] or head["inline"] or head["unlabelled"]
     row = Row(number_of(digits) if digits else None, head.start(), labels, limit)
+    if head["inline"] and _ends_a_sentence(source, head.start()):
+        row.number, row.start = None, first.start
     if len(labels) < (2 if head["numbered"] or head["alone"] not in (None, "A") else 3):
         return None
     opening = source.plain[first.end : labels[1].start]
@@ -104,6 +106,14 @@ def _row_at(source: Source, head: re.Match[str], limit: int) -> Row | None:
         return row if is_clear or not source.before_on_line(row.start).strip() else None
     is_key = re.search(rf"\s{row.number + 1}[.)]\s*$", opening)  # "1. A went  2. B gone"
     return None if is_key else row
+
+
+def _ends_a_sentence(source: Source, position: int) -> bool:
+    """As the 5 does in "3. Come ___ August 5.", where it numbers no row."""
+    before = source.before_on_line(position)
+    if not _STEM_NUMBER.match(before) or re.search(label_pattern("B"), before):
+        return False
+    return bool(re.search(BLANK_MARK, before))
 
 
 def _is_explanation(source: Source, keys: Keys, row: Row) -> bool:

@@ -15,8 +15,10 @@ from generator.formats.paper.source import (
 )
 from ml.cloze import Span
 
+# A wrapped line of the passage may begin with the same words, but not with a capital.
+_START = r"[ \t]*+(?-i:(?![a-z]))"
 _INSTRUCTION = re.compile(
-    r"[ \t]*+(?:(?:[IVX]+|\d+|[A-Z])[.)] *)?(?:(?:directions?|instructions?) ?:"
+    _START + r"(?:(?:[IVX]+|\d+|[A-Z])[.)] *)?(?:(?:directions?|instructions?) ?:"
     r"|(?:for questions|read the|choose the|choose one|select the|circle the|complete the"
     r"|fill in|for each|decide which|mark your|there is an example|a word or phrase is missing)\b"
     r"(?=[^\n]*(?:\n[^\n]*)?"
@@ -24,7 +26,7 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _HEADING = re.compile(
-    r"[ \t]*+(?:(?:(?:part|section|passage|text|exercise|version|questions?) (?:\d+|[IVX]+"
+    _START + r"(?:(?:(?:part|section|passage|text|exercise|version|questions?) (?:\d+|[IVX]+"
     r"|[A-E]|one|two|three)\b[^\n.]{0,50}"
     r"|(?:[IVX]+\. *)?cloze(?: test)?(?: ?\([^\n]{0,40})?|example ?:?"
     r"|explanations?:?|\(?[A-E]\)?|\(\d+ ?(?:points|marks)\)|[-=*_]{8,})[ \t]*+$"
