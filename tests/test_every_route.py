@@ -6,7 +6,8 @@ A new route fails here until it has a row in ``routes``.
 import io
 import zipfile
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import product
 from types import SimpleNamespace
 
 import pytest
@@ -41,7 +42,7 @@ STUDY_SECRET = "Studysource"  # the one secret that a researcher may see
 class Route:
     access: str
     arguments: tuple = ()
-    query: dict = field(default_factory=dict)
+    queries: tuple = ({},)  # each is fetched
     forms: tuple = ({},)  # each is posted
 
 
@@ -75,19 +76,20 @@ def routes(work):
         "jobs:retry": Route(OWNER, (work.job.pk,)),
         "solver:solve": Route(TEACHERS),
         "solver:solution": Route(OWNER, (work.job.pk,)),
-        **rows("generator", "library new", TEACHERS),
+        "generator:library": Route(TEACHERS, queries=({}, {"bin": ""}, {"q": "day"})),
+        "generator:new": Route(TEACHERS),
         **rows("generator", "editor state edit duplicate delete", OWNER, (passage,)),
         **rows("generator", "restore erase", OWNER, (work.binned.pk,)),
         "transfer:import": Route(TEACHERS),
         "transfer:preview": Route(OWNER, (work.batch.pk,)),
         "transfer:correct": Route(OWNER, (work.batch.uploads.get().pk,)),
-        "transfer:export": Route(OWNER, (passage,), {"format": "json"}),
-        "transfer:export_many": Route(OWNER, (), {"passage": passage, "format": "json"}),
+        "transfer:export": Route(OWNER, (passage,), ({"format": "json"},)),
+        "transfer:export_many": Route(OWNER, (), ({"passage": passage, "format": "json"},)),
         **rows("exams", "join save submit", PUBLIC),
         **rows("exams", "enter leave start still_waiting sit result", PUBLIC, (exam.slug,)),
         **rows("exams", "list choose paper", TEACHERS),
         "exams:student_data": Route(TEACHERS, forms=searches),
-        "exams:publish": Route(OWNER, (), {"passage": passage}),
+        "exams:publish": Route(OWNER, (), ({"passage": passage},)),
         "exams:preview_passage": Route(OWNER, (passage,)),
         **rows("exams", "student reset_access", OWNER, (student,)),
         **rows("exams", "settle_late reopen remove_attempt", OWNER, (work.attempt.pk,)),
@@ -170,11 +172,11 @@ def undone(client):
 def walk(client, work, protected=frozenset()):
     """Yields each reply, with the secrets that it shows and the protected rows that it changed."""
     for name, route in routes(work).items():
-        path = reverse(name, args=route.arguments, query=route.query)
-        for form in (None, *route.forms):
+        for query, form in product(route.queries, (None, *route.forms)):
+            path = reverse(name, args=route.arguments, query=query)
             with undone(client), CaptureQueriesContext(connection) as queries:
                 reply = client.get(path) if form is None else client.post(path, form)
-                wrote = any(query["sql"].startswith(("UPDATE", "DELETE")) for query in queries)
+                wrote = any(each["sql"].startswith(("UPDATE", "DELETE")) for each in queries)
                 changed = protected - stored() if wrote and protected else set()
             text = readable(reply)
             shown = {secret for secret in work.secrets if secret in text}

@@ -16,7 +16,7 @@ from exams.models import Answer
 from study import participation
 from study.lifecycle import create_study, open_study
 from study.materials import materials_of
-from study.models import Participant
+from study.models import Judgement, Participant
 from study.pool import add_to_pool
 from tests.exams.factories import choose, make_draft
 from tests.exams.pages import Visitor
@@ -90,10 +90,17 @@ def finish(participant, right=lambda answer: True, guess=lambda answer: True, ra
     choose(attempt, texts)
     submit(attempt)
     study = participant.study
-    for answer in answers:
-        ratings = {scale["name"]: rating(answer) for scale in study.scales}
-        guessed = guess(answer) if study.asks_origin else None
-        participation.judge(attempt, answer.number, guessed, ratings)
+    *earlier, last = (
+        Judgement(
+            answer=answer,
+            guessed_generated=guess(answer) if study.asks_origin else None,
+            ratings={scale["name"]: rating(answer) for scale in study.scales},
+            seconds=1,
+        )
+        for answer in answers
+    )
+    Judgement.objects.bulk_create(earlier)  # quicker, and only the last one finishes
+    participation.judge(attempt, last.answer.number, last.guessed_generated, last.ratings)
     return participant
 
 

@@ -38,7 +38,7 @@ def same_words_in_both_arms(monkeypatch):
 def study_with_key(teacher, key):
     options = "|".join(WORDS[key:] + WORDS[:key])
     draft = make_draft(f"[{options}] now. [{options}] later.", f"Source {key}")
-    return opened(teacher, [draft], blanks_per_arm=1)
+    return opened(teacher, [draft], arms=["human", "default"], blanks_per_arm=1)
 
 
 def everything_received(study):
@@ -81,7 +81,7 @@ def test_pages_and_replies_are_the_same_whatever_the_key_and_the_origin(teacher,
     monkeypatch.setattr("exams.attempts.random.Random.shuffle", alphabetically)
     studies = [study_with_key(teacher, key) for key in range(4)]
     texts, arms, marks = zip(*(everything_received(s) for s in studies for _ in "12"), strict=True)
-    assert Counter(arms) == {("human", "cdgp"): 4, ("cdgp", "human"): 4}
+    assert Counter(arms) == {("human", "default"): 4, ("default", "human"): 4}
     assert Counter(marks) == {"0 / 2": 6, "1 / 2": 2}
     assert all(word in texts[0] for word in ("Remember", "Can’t", '"state": "saved"', "Thank you"))
     for text in texts[1:]:
