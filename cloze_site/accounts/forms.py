@@ -25,7 +25,7 @@ class AddressField(forms.EmailField):
 
 
 class LoginForm(auth_forms.AuthenticationForm):
-    username = AddressField()  # type: ignore[assignment]
+    username = AddressField()
     error_messages = auth_forms.AuthenticationForm.error_messages | {
         "invalid_login": "That email address and password do not match an account."
     }
