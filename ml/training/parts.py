@@ -32,7 +32,7 @@ from ml.training.vectors import train_vectors
 # Sized to run in minutes on two cores. More of each helps a little.
 CALIBRATION_PASSAGES = 32
 CALIBRATION_QUESTIONS = {"zhongkao": 130, "toeic": 90}  # per category
-RANKER_PASSAGES = 160
+RANKER_PASSAGES = 200
 FALSE_ALARMS = {"default": 0.11, "open": 0.04}  # the open profile's sentences are the easier
 
 

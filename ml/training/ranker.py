@@ -24,8 +24,14 @@ def learn_ranker(
     """Uses up to ``count`` passages of each set that the candidate sources never saw."""
     habits = {name: Habits(pruned(learn_associations(hold_out(s)[0]))) for name, s in sets.items()}
     ranker = WordRanker(Evidence(models, use_classifier=False), RULES, habits, models.generator)
-    passages = [passage for s in sets.values() for passage in hold_out(s)[1][:count]]
+    passages = [passage for s in sets.values() for passage in both_ends(hold_out(s)[1], count)]
     return fit_choices(*examples(ranker, passages), decay=DECAY, units=UNITS)
+
+
+def both_ends(passages: Sequence[LabelledPassage], count: int) -> list[LabelledPassage]:
+    """CLOTH has its high-school passages first, and they get three quarters of the places."""
+    first = count * 3 // 4
+    return [*passages[:first], *passages[first:][first - count :]]
 
 
 def examples(
