@@ -64,6 +64,10 @@ def build_lexicon(wordnet: Path, output: Path) -> None:
         ),
     }
     write_json(output / FILENAME, table)
+    # The licence, which heads each database file, must go with whatever is made from them.
+    lines = (wordnet / "index.adv").read_text(encoding="latin-1").splitlines()
+    notice = [line.strip().partition(" ")[2] for line in lines if line.startswith(" ")]
+    (output / "lexicon-licence.txt").write_text("\n".join(notice) + "\n", encoding="utf-8")
 
 
 def _lines(path: Path) -> Iterator[list[str]]:
