@@ -27,7 +27,7 @@ REACH = 7  # words on each side of a CLOTH blank
 class Recipe:
     backbone: str = INFILLER
     rank: int = 8
-    pairs: int = 5_000
+    pairs: int = 2_800
     batch_size: int = 8
     learning_rate: float = 6e-4
     seed: int = 0
