@@ -43,5 +43,5 @@ def run(arguments: argparse.Namespace) -> int:
     arguments.output.mkdir(parents=True, exist_ok=True)
     is_finished = getattr(parts, arguments.part)(arguments) is not False
     state = "Finished" if is_finished else "Stopped at the time limit; run again to go on"
-    print(f"{state}. The {arguments.part} is in {arguments.output}.", file=sys.stderr)
+    print(f"{state}. The result is in {arguments.output}.", file=sys.stderr)
     return 0
