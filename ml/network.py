@@ -81,6 +81,11 @@ class Network:
     def embeddings(self) -> torch.Tensor:
         return self._as_loaded.get_input_embeddings().weight.detach()
 
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The text of each token."""
+        return self.tokenizer.batch_decode([[token] for token in range(len(self.embeddings))])
+
     def ids(self, text: str) -> list[int]:
         return plain_ids(self.tokenizer, text)
 

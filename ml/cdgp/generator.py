@@ -45,7 +45,7 @@ class Generator:
         return [self._words(best) for best in self._memory.get([tuple(row) for row in rows])]
 
     def _words(self, best: np.ndarray) -> dict[str, float]:
-        decoded = self.network.tokenizer.batch_decode([[int(token)] for token in best[0]])
+        decoded = [self.network.vocabulary[int(token)] for token in best[0]]
         words: dict[str, float] = {}
         for word, probability in zip(decoded, best[1].tolist(), strict=True):
             is_whole = word.startswith(" ") or word.istitle() or not self._marks_word_starts

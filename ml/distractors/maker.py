@@ -20,7 +20,7 @@ from ml.solver.items import Item, items_of
 from ml.solver.solver import Solver, softmax
 
 BATCH = 10  # blanks
-RANKED_KEPT = 45
+RANKED_KEPT = 36
 MOST_CHECKED = 14  # for one blank, after which a shortfall is reported
 # How far short of being flagged, in log-odds, a distractor must stay.
 SAFETY = {Difficulty.EASIER: 1.0, Difficulty.NORMAL: 0.3, Difficulty.HARDER: 0.8}

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 
 from ml.associations import Associations
 from ml.distractors.target import Target
@@ -13,11 +14,12 @@ from ml.language.forms import inflect, inflections, pos_of_tag, readings
 from ml.language.vocabulary import is_usable
 from ml.solver.reader import Reader
 
-FROM_GENERATOR = 50
-FROM_COUNTS = 30
-FROM_CONTEXT = 60
-NEIGHBOURS = 50
-SIBLINGS = 12
+# How many of each source's best words enter the pool.
+SHARES = {"generator": 40, "context": 25, "neighbour": 20, "second": 15, "alike": 10}
+USUAL_SHARE = 25
+GUESSES = 150
+NEIGHBOURS = 40
+SIBLINGS = 10
 
 Weights = Mapping[str, float]
 
@@ -46,7 +48,7 @@ class Habits:
     def indirect(self, shares: Weights) -> Weights:
         """What goes with the words that stand in for the key."""
         weights: dict[str, float] = defaultdict(float)
-        for word, share in shares.items():
+        for word, share in islice(shares.items(), USUAL_SHARE):
             total = self.popularity.get(word, 0.0) + 3
             for other, weight in self.direct(word).items():
                 weights[other] += share * weight / total
@@ -68,19 +70,19 @@ def pool_for(
     target: Target, reader: Reader, habits: Mapping[str, Habits], proposed: Weights
 ) -> Pool:
     """``proposed`` comes from the generator. It and ``habits`` are empty in the open profile."""
-    pos = pos_of_tag(target.tag) or ""
-    guesses = [w.lower() for w in reader.guesses(target.item.pieces, target.item.holes[0], 300)]
+    pos, may_stand = pos_of_tag(target.tag) or "", partial(_may_stand, target)
+    guesses = [w.lower() for w in reader.guesses(target.item.pieces, target.item.holes[0], GUESSES)]
     neighbours = reader.neighbours(target.key, NEIGHBOURS)
     sources: dict[str, Weights] = {
         "generator": proposed,
-        "context": _by_rank([w for w in guesses if _may_stand(target, w)][:FROM_CONTEXT]),
+        "context": _by_rank(list(islice(filter(may_stand, guesses), SHARES["context"]))),
         "neighbour": _by_rank(neighbours),
         "mate": dict.fromkeys(target.mates, 1.0),
         "antonym": _in_key_form(target, wordnet.antonyms(target.lemma)),
         "sibling": _in_key_form(target, wordnet.siblings(target.lemma, pos)[:SIBLINGS]),
         "form": {f[0]: 1.0 for f in inflections(target.lemma, pos).values()} if pos else {},
     }
-    alike = dict.fromkeys([w for w in neighbours if _may_stand(target, w)][:8], 1 / 8)
+    alike = dict.fromkeys(islice(filter(may_stand, neighbours), 8), 1 / 8)
     for name, habit in habits.items():
         direct = habit.direct(target.key)
         total = sum(direct.values()) + 3
@@ -90,7 +92,7 @@ def pool_for(
         sources[f"{name}_alike"] = habit.indirect(alike)
     words: dict[str, None] = {}
     for name, weights in sources.items():
-        limit = FROM_COUNTS if name.startswith(tuple(habits)) else FROM_GENERATOR
+        limit = SHARES.get(name.rpartition("_")[2], USUAL_SHARE)
         words |= dict.fromkeys(sorted(weights, key=lambda word: -weights[word])[:limit])
     taught = {word for name in habits for word, v in sources[name].items() if v >= 2}
     return Pool([w for w in words if _may_stand(target, w, is_taught=w in taught)], sources)

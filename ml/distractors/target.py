@@ -75,7 +75,7 @@ class Target:
         participles = [other for other in known if other in ("VBN", "VBG")]
         return (same_pos or participles or list(known))[0]
 
-    @property
+    @cached_property
     def lemma(self) -> str:
         return readings(self.key).get(self.tag, self.key)
 
@@ -96,8 +96,7 @@ class Target:
 
     def suits_article(self, option: str) -> bool:
         """After "a" or "an", an option that needs the other one would give itself away."""
-        found = _ARTICLE.search(for_models(self.text[max(0, self.span[0] - 8) : self.span[0]]))
-        return not found or article_for(option) == found[1].lower()
+        return not self._article or article_for(option) == self._article
 
     def in_key_case(self, option: str) -> str:
         shown = in_case_of(self.written, option, opens_sentence=self._opens_sentence)
@@ -105,7 +104,12 @@ class Target:
         is_curly = "’" in self.written or ("'" not in self.written and "’" in self.text)
         return shown.replace("'", "’") if is_curly else shown
 
-    @property
+    @cached_property
+    def _article(self) -> str:
+        found = _ARTICLE.search(for_models(self.text[max(0, self.span[0] - 8) : self.span[0]]))
+        return found[1].lower() if found else ""
+
+    @cached_property
     def _opens_sentence(self) -> bool:
         return starts_sentence(for_models(self.text[max(0, self.span[0] - 40) : self.span[0]]))
 

@@ -1,7 +1,7 @@
 """Inflection, articles and letter case."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from lemminflect import getAllInflections, getAllLemmas
 
@@ -19,6 +19,7 @@ def plain_tag(tag: str) -> str:
     return _SAME_FORM.get(tag, tag)
 
 
+@cache
 def pos_of_tag(tag: str) -> str | None:
     return next((pos for pos, base in BASE_TAGS.items() if tag.startswith(base)), None)
 

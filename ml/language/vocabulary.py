@@ -84,6 +84,7 @@ def level_of(text: str) -> int:
     return max((min(map(_listed_level, lemmas_of(word))) for word in words), default=0)
 
 
+@lru_cache(maxsize=50_000)
 def _listed_level(word: str) -> int:
     levels = CEFRAnalyzer().get_pos_level_dict_for_word(word, word_level_as_float=True)
     return round(min(levels.values())) - 1 if levels else len(LEVELS) - 1

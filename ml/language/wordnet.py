@@ -1,7 +1,7 @@
 """Senses of common words, from the table that ``train lexicon`` derives from WordNet."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ml.sources import WEIGHTS
@@ -28,6 +28,7 @@ def senses(lemma: str, pos: str) -> list[int]:
     return _table()["senses"].get(f"{lemma}/{POS_LETTERS.get(pos)}", [])
 
 
+@lru_cache(maxsize=50_000)
 def pos_share(lemma: str, pos: str) -> float:
     """Roughly how often the lemma is used as this part of speech."""
     uses = {
@@ -40,13 +41,14 @@ def pos_share(lemma: str, pos: str) -> float:
 
 def synonymy(first: str, second: str, pos: str) -> float:
     """1 where the words share their commonest sense, less for rarer or only neighbouring senses."""
-    best = 0.0
-    for rank, sense in enumerate(senses(first, pos)):
-        for other_rank, other in enumerate(senses(second, pos)):
-            near = other in _near(sense) or sense in _near(other)
-            strength = 1.0 if sense == other else 0.6 if near else 0.0
-            best = max(best, strength / (1 + 0.2 * (rank + other_rank)))
-    return best
+    ours, theirs = _reach(first, pos), _reach(second, pos)
+    links = (
+        strength / (1 + 0.2 * (rank + other_rank))
+        for reach, word in ((ours, second), (theirs, first))
+        for other_rank, sense in enumerate(senses(word, pos))
+        for strength, rank in reach.get(sense, ())
+    )
+    return max(links, default=0.0)
 
 
 def antonyms(lemma: str) -> list[str]:
@@ -74,9 +76,16 @@ def phrasal_verbs() -> dict[str, int]:
     }
 
 
-def _near(sense: int) -> list[int]:
-    _, parents, similar = _table()["synsets"][sense]
-    return parents + similar
+@lru_cache(maxsize=20_000)
+def _reach(lemma: str, pos: str) -> dict[int, list[tuple[float, int]]]:
+    """The word's senses and their neighbours, each with its closeness and the sense's rank."""
+    reach = defaultdict(list)
+    for rank, sense in enumerate(senses(lemma, pos)):
+        _, parents, similar = _table()["synsets"][sense]
+        reach[sense].append((1.0, rank))
+        for other in (*parents, *similar):
+            reach[other].append((0.6, rank))
+    return dict(reach)
 
 
 @cache

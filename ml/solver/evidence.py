@@ -78,8 +78,8 @@ class Evidence:
         frequencies = [zipf(word) for word in " ".join(parts).lower().split()]
         return {
             "reader": sum(scores[0] for scores in tokens),
-            "reader_mean": sum(scores.mean() for scores in tokens),
-            "reader_rest": sum(scores.mean() - scores[0] for scores in tokens),
+            "reader_mean": sum(sum(scores) / len(scores) for scores in tokens),
+            "reader_rest": sum(sum(scores) / len(scores) - scores[0] for scores in tokens),
             "is_split": sum(len(scores) > 1 for scores in tokens),
             "no_word": len(parts) - len(tokens),
             # Common words are likely anywhere, which the weights on these two take back.

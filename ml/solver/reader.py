@@ -24,7 +24,10 @@ class Reader:
         self.memory: Memory[Tokens, np.ndarray] = Memory(name, self._read, size=24)
         self._windows = lru_cache(maxsize=32)(self._split)
         self.vector = lru_cache(maxsize=10_000)(self._vector)
-        self.ids = lru_cache(maxsize=50_000)(self.network.ids)
+
+    def ids(self, text: str) -> list[int]:
+        token = self._tokens.get(text)
+        return self.network.ids(text) if token is None else [token]
 
     def read_ahead(self, texts: Sequence[tuple[str, ...]]) -> None:
         """Read several short texts in one batch."""
@@ -36,10 +39,10 @@ class Reader:
         window, row = self._windows(pieces)[hole]
         return self.memory.get([window])[0][row]
 
-    def option_scores(self, pieces: tuple[str, ...], hole: int, part: str) -> np.ndarray:
+    def option_scores(self, pieces: tuple[str, ...], hole: int, part: str) -> list[float]:
         """Log-probabilities of the part's tokens, each as if it alone filled the hole."""
-        space = " " if pieces[hole].endswith(" ") else ""
-        return self.at(pieces, hole)[self.ids(space + part)].astype(float)
+        scores, space = self.at(pieces, hole), " " if pieces[hole].endswith(" ") else ""
+        return [scores.item(token) for token in self.ids(space + part)]
 
     def guesses(self, pieces: tuple[str, ...], hole: int, count: int) -> list[str]:
         """The likeliest tokens that are made of letters, best first."""
@@ -64,16 +67,16 @@ class Reader:
         return vector / np.linalg.norm(vector)
 
     def _words(self, tokens: np.ndarray) -> list[str]:
-        return [self._vocabulary[token].strip() for token in tokens]
+        return [self.network.vocabulary[token].strip() for token in tokens]
 
     @cached_property
-    def _vocabulary(self) -> list[str]:
-        size = len(self.network.embeddings)
-        return self.network.tokenizer.batch_decode([[token] for token in range(size)])
+    def _tokens(self) -> dict[str, int]:
+        words = np.flatnonzero(self._alphabetic).tolist()
+        return {text: n for n in words if (text := self.network.vocabulary[n]).startswith(" ")}
 
     @cached_property
     def _alphabetic(self) -> np.ndarray:
-        return np.array([token.strip().isalpha() for token in self._vocabulary])
+        return np.array([token.strip().isalpha() for token in self.network.vocabulary])
 
     @cached_property
     def _centre(self) -> np.ndarray:
@@ -81,7 +84,7 @@ class Reader:
 
     @cached_property
     def _word_vectors(self) -> tuple[np.ndarray, np.ndarray]:
-        whole = [word.startswith(" ") and word.islower() for word in self._vocabulary]
+        whole = [word.startswith(" ") and word.islower() for word in self.network.vocabulary]
         words = np.flatnonzero(self._alphabetic & np.array(whole))
         vectors = self.network.embeddings[words].float().cpu().numpy() - self._centre
         return words, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

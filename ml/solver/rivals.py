@@ -6,8 +6,6 @@ likely and wrong. So neither likelihood nor likeness decides alone.
 
 from functools import lru_cache
 
-import numpy as np
-
 from ml.language import wordnet
 from ml.language.classes import FUNCTION_WORDS
 from ml.language.forms import lemmas_of, pos_of_tag, readings
@@ -52,7 +50,7 @@ def rival_features(
 
 
 def _gap(difference: float) -> float:
-    return float(np.clip(difference, -LARGEST_LAG, LARGEST_LEAD))
+    return max(-LARGEST_LAG, min(difference, LARGEST_LEAD))
 
 
 @lru_cache(maxsize=50_000)
@@ -61,7 +59,7 @@ def _relations(key: str, rival: str) -> tuple[float, float, float]:
     if lemmas_of(key) & lemmas_of(rival):
         return 0.0, 0.0, 1.0
     ours, theirs = _lemma_by_tag(key), _lemma_by_tag(rival)
-    pairs = [(ours[tag], theirs[tag], pos_of_tag(tag) or "") for tag in ours if tag in theirs]
+    pairs = {(ours[tag], theirs[tag], pos_of_tag(tag) or "") for tag in ours if tag in theirs}
     synonymy = max((wordnet.synonymy(*pair) for pair in pairs), default=0.0)
     return synonymy, float(any(b in wordnet.antonyms(a) for a, b, _ in pairs)), 0.0
 

@@ -1,7 +1,9 @@
 """Picks blanks that can be answered, are spread out, and do not give each other away."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from statistics import fmean
 
 from ml.cloze import Cloze, Gap, Span
 from ml.interface import Focus, SuggestedBlanks
@@ -17,6 +19,7 @@ TRIED_PER_WANTED = 1.7
 LEAST_LOG_PROBABILITY = -5.5  # of a key: below this the context does not lead to it
 ANSWERABLE_WEIGHT = 0.3
 CROWDING_COST = 2.0
+REPEAT_COST = 1.0  # of a key that stands anywhere else in the passage
 ECHO_REACH = 12  # words: the key standing this near its blank gives it away
 
 
@@ -24,7 +27,12 @@ def suggest_blanks(
     text: str, count: int, focus: Focus, taken: Sequence[Span], appeal: Appeal, reader: Reader
 ) -> SuggestedBlanks:
     spots = [spot for spot in spots_in(text, focus) if not _is_echoed(text, spot)]
-    scores = dict(zip(spots, appeal.scores(text, spots), strict=True))
+    uses = Counter(word.text.lower() for word in words_of(text))
+    scores = {
+        spot: score - REPEAT_COST * (uses[key] > 1 and key not in FUNCTION_WORDS)
+        for spot, score in zip(spots, appeal.scores(text, spots), strict=True)
+        if (key := spot.word.text.lower())
+    }
     tried = _spread(text, scores, math.ceil(count * TRIED_PER_WANTED), taken)
     odds = _key_odds(text, tried, taken, reader)
     answerable = {
@@ -108,7 +116,7 @@ def _key_odds(
     spans = [*(spot.word.span for spot in spots), *taken]
     items = items_of(Cloze(text, tuple(Gap((span,)) for span in spans)))
     return {
-        spot: float(reader.option_scores(item.pieces, item.holes[0], spot.word.text).mean())
+        spot: fmean(reader.option_scores(item.pieces, item.holes[0], spot.word.text))
         for spot, item in zip(spots, items, strict=False)
     }
 
