@@ -15,7 +15,7 @@ from ml.solver.items import items_of
 from ml.training.fitting import fit_choices
 
 UNITS = 16
-DECAY = 3e-3
+DECAY = 8e-3
 
 
 def learn_ranker(
