@@ -227,6 +227,12 @@ def test_a_question_that_cannot_be_read_is_named_and_the_rest_is_kept(printed, d
     assert warning in warnings
 
 
+@pytest.mark.parametrize("renumbered", [r"\1. A.", "A."])
+def test_rows_that_lost_their_numbers_are_matched_in_order(renumbered):
+    text = re.sub(r"4(\d)\. A\.", renumbered, paper(blank="   {}   "))
+    assert_right(text, "Line 1: The blanks count from 41, but the options from 1.")
+
+
 def test_a_word_split_by_a_pdf_is_reported():
     assert read_one(paper().replace("walked", "walke d"))[1].startswith("Line 4: “walke d” may be")
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from generator.formats.imported import Note, quoted
@@ -53,7 +53,9 @@ def place_blanks(source: Source, region: Span, parts: Mapping[int, int]) -> Plac
     """``parts`` gives, for each question's number, how many blanks its options could fill."""
     numbers = sorted(parts)
     candidates = sorted(_candidates(source, region), key=lambda candidate: candidate.span)
-    wanted = [c for c in candidates if c.number in parts][:_MOST_CANDIDATES]
+    shift = _shift(candidates, numbers)
+    shifted = (replace(c, number=c.number - shift) for c in candidates)
+    wanted = [c for c in shifted if c.number in parts][:_MOST_CANDIDATES]
     chosen = _best_in_order(wanted)
     for candidate in wanted:  # a marked blank counts wherever it stands
         rival = chosen.get(candidate.number)
@@ -64,6 +66,10 @@ def place_blanks(source: Source, region: Span, parts: Mapping[int, int]) -> Plac
         chosen = {}  # the blanks are unnumbered or numbered otherwise, and these are real numbers
     placement = Placement({number: [found.span] for number, found in chosen.items()})
     placement.notes += _doubts(source, chosen, wanted)
+    if shift and chosen:
+        message = f"The blanks count from {numbers[0] + shift}, but the options from {numbers[0]}."
+        start = min(found.span for found in chosen.values())[0]
+        placement.notes.append(source.note(f"{message} They were matched in order.", start))
     used = {found.span for found in chosen.values()}
     spare = [mark for mark in marks if mark not in used]
     _fill_holes(source, region, numbers, placement, spare)
@@ -75,6 +81,16 @@ def place_blanks(source: Source, region: Span, parts: Mapping[int, int]) -> Plac
             message = f"The blank {quoted(printed)} has no options, and stays as it is printed."
             placement.notes.append(source.note(message, start))
     return placement
+
+
+def _shift(candidates: Sequence[Candidate], numbers: Sequence[int]) -> int:
+    """Copying out of Word can restart the rows' numbers at 1, or lose them."""
+    best = {c.number: c.score for c in sorted(candidates, key=lambda c: c.score)}
+    if len(numbers) < 4 or 2 * len(best.keys() & numbers) >= len(numbers):
+        return 0
+    shifts = (first - numbers[0] for first in best)
+    possible = (shift for shift in shifts if all(n + shift in best for n in numbers))
+    return max(possible, key=lambda shift: sum(best[n + shift] for n in numbers), default=0)
 
 
 def mentions(source: Source, region: Span, number: int) -> bool:
