@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
 
 import psutil
@@ -18,7 +19,7 @@ from tests.support.services import Redis, running, running_postgresql
 from tests.support.site import REAL_ENGINE, Site, wait_for
 
 STUDENTS = {"laptop": 300, "school": 1000}
-JOIN_SECONDS = 55
+JOIN_SECONDS = 55  # leaves the last student time to get in within the minute
 EXAM_SECONDS = 120
 # More than a worker can finish during the exam.
 PASSAGES = 200
@@ -41,7 +42,7 @@ def main():
             site = Site(
                 folder, DATABASE_URL=database, REDIS_URL=stack.enter_context(running(Redis())).url
             )
-            stack.enter_context(site.serving("--web", "2"))
+            stack.enter_context(site.serving("--web", "4"))
             code = seed(site)["code"]
         return 0 if sit_exam(site, code, STUDENTS[arguments.size]) else 1
 
@@ -65,15 +66,20 @@ def sit_exam(site, code, students):
     acknowledged = json.loads((site.folder / "acknowledged.json").read_text())
     lost = lost_answers(site, acknowledged)
     [(submitted,)] = site.query("SELECT COUNT(submitted_at) FROM exams_attempt")
-    starts = site.query("SELECT MIN(started_at), MAX(started_at) FROM exams_attempt")[0]
-    memory = max(web.memory_info().rss for web in site.server.children("web process"))
-    print(f"Joined from {starts[0]} to {starts[1]}; submitted: {submitted} of {students}")
+    starts = site.query("SELECT CAST(started_at AS TEXT) FROM exams_attempt")
+    first, *_, last = sorted(datetime.fromisoformat(start) for (start,) in starts)
+    joining = (last - first).total_seconds()
+    webs = site.server.children("web process")
+    memory = max(web.memory_info().rss for web in webs)
+    seconds = sum(sum(web.cpu_times()[:2]) for web in webs)
+    print(f"Joined within {joining:.0f} s; submitted: {submitted} of {students}")
     print(f"Answers acknowledged: {sum(map(len, acknowledged.values()))}; lost: {len(lost)}")
     print(f"Blanks generated meanwhile: {blanks_generated(site) - blanks_before}")
     print(f"Jobs: {dict(site.query('SELECT state, COUNT(*) FROM jobs_job GROUP BY state'))}")
-    print(f"Largest web process: {memory / 1e6:.0f} MB")
+    print(f"Web processes: {seconds:.0f} CPU seconds in all; the largest has {memory / 1e6:.0f} MB")
     print(f"Load average: {load_before:.1f} before, {psutil.getloadavg()[0]:.1f} after")
-    return not locust.returncode and not lost and submitted == len(acknowledged) == students
+    is_whole = not lost and submitted == len(acknowledged) == students
+    return is_whole and not locust.returncode and joining <= 60
 
 
 def print_times(path):
