@@ -4,8 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ml.cloze import Cloze
 from ml.distractors import phrases
 from ml.distractors.linked import crossed_options, paired_options
@@ -17,7 +15,7 @@ from ml.interface import MAX_CANDIDATES, Candidate, Difficulty, Generated, Reque
 from ml.language.forms import in_case_of
 from ml.solver.evidence import Choice
 from ml.solver.items import Item, items_of
-from ml.solver.solver import Solver, softmax
+from ml.solver.solver import Solver
 
 BATCH = 10  # blanks
 RANKED_KEPT = 36
@@ -167,6 +165,6 @@ def _result(search: _Search) -> Generated:
     # Runners-up are unchecked, so none may slip into the place of a missing distractor.
     is_complete = len(search.chosen) == search.request.count
     best = [*search.chosen, *(search.waiting if is_complete else [])][:MAX_CANDIDATES]
-    shares = softmax(np.array([one.score for one in best])) if best else []
-    candidates = (Candidate(one.text, float(s)) for one, s in zip(best, shares, strict=True))
+    top = max((one.score for one in best), default=0.0)
+    candidates = (Candidate(one.text, math.exp(one.score - top)) for one in best)
     return Generated(search.request.gap, tuple(candidates))

@@ -45,7 +45,10 @@ def rival_features(
         "reader_gap": _gap(of_rival["reader"] - of_key["reader"]),
     }
     if "infiller" in of_key:
-        features["infiller_gap"] = _gap(of_rival["infiller"] - of_key["infiller"])
+        # The reader sees only the first token of a longer word, and BART sees it whole.
+        is_split = bool(of_key["is_split"] or of_rival["is_split"])
+        features["infiller_gap"] = is_split * _gap(of_rival["infiller"] - of_key["infiller"])
+        features["reader_gap_if_split"] = is_split * features["reader_gap"]
     return features
 
 

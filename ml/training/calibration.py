@@ -16,7 +16,7 @@ from ml.solver.rivals import rival_features, scorer_for
 from ml.solver.solver import BATCH, softmax
 from ml.training.fitting import fit_choices, fit_labels
 
-PRECISION = 0.98  # of confident answers here, which leaves room to reach 97.2% elsewhere
+PRECISION = 0.975  # of confident answers here, which leaves a little room above 97.2%
 _WORD_FEATURES = ("reader", "reader_rest", "is_split", "frequency", "infiller")
 # Chosen by cross-validation: there are too few questions to give every feature a weight.
 ANSWER_FEATURES = {
@@ -101,7 +101,8 @@ def _rivals(evidence: Evidence, choices: Sequence[Choice]) -> dict[str, list[lis
             features = rival_features(reader, key, option, rows[0], row)
             groups[scorer_for(key, option)].append(features)
             if scorer_for(key, option) == "word":
-                groups["glance"].append({n: v for n, v in features.items() if n != "infiller_gap"})
+                glances = (evidence.glance(choice.item, text) for text in (key, option))
+                groups["glance"].append(rival_features(reader, key, option, *glances))
         for name, group in groups.items():
             found[name].append(group)
     return found
