@@ -18,10 +18,12 @@ from ml.solver.items import Item, items_of
 from ml.solver.solver import Solver
 
 BATCH = 10  # blanks
-RANKED_KEPT = 36
-MOST_CHECKED = 14  # for one blank, after which a shortfall is reported
-# How far short of being flagged, in log-odds, a distractor must stay.
-SAFETY = {Difficulty.EASIER: 1.0, Difficulty.NORMAL: 0.3, Difficulty.HARDER: 0.8}
+RANKED_KEPT = 50
+KEY_LEAD = 0.5  # log-odds by which the solver must prefer the key to each distractor
+MOST_CHECKED = 12  # for one blank, after which a shortfall is reported
+# How far short of being flagged, in log-odds, a distractor must stay. A runner-up, which
+# the teacher reads before using, need only not be flagged.
+SAFETY = {Difficulty.EASIER: 2.5, Difficulty.NORMAL: 1.0, Difficulty.HARDER: 1.2}
 
 
 @dataclass
@@ -34,11 +36,35 @@ class _Search:
     waiting: list[Rated]
     chosen: list[Rated]
     checked: int = 0
+    is_lenient: bool = False
 
     @property
     def next_to_check(self) -> list[Rated]:
         wanted = self.request.count - len(self.chosen)
-        return self.waiting[: max(0, min(wanted, MOST_CHECKED - self.checked))]
+        hopeful = [one for one in self.waiting if self._is_clear(one.margin, one.lead)]
+        return hopeful[: max(0, min(wanted, MOST_CHECKED - self.checked))]
+
+    def record(self, one: Rated, margin: float, lead: float) -> None:
+        """``lead`` is the solver's log-odds for the candidate over the key."""
+        self.checked += 1
+        place = self.waiting.index(one)
+        if self._is_clear(margin, lead):
+            self.chosen.append(self.waiting.pop(place))
+        elif margin < 0:
+            self.waiting[place] = replace(one, margin=margin, lead=lead)
+        else:
+            del self.waiting[place]
+
+    def relax(self) -> None:
+        """Where the context rules out too little, the least likely of the unflagged must do."""
+        if len(self.chosen) < self.request.count:
+            self.waiting.sort(key=lambda one: one.fit)
+            self.is_lenient, self.checked = True, MOST_CHECKED // 2
+
+    def _is_clear(self, margin: float, lead: float) -> bool:
+        if self.is_lenient:
+            return margin < 0
+        return margin < -SAFETY[self.request.difficulty] and lead < -KEY_LEAD
 
 
 class DistractorMaker:
@@ -58,6 +84,9 @@ class DistractorMaker:
             ]
             for search, group in zip(searches, targets, strict=True):
                 search.waiting = self._candidates(group, search)
+            self._check(searches)
+            for search in searches:
+                search.relax()
             self._check(searches)
             yield from map(_result, searches)
 
@@ -96,9 +125,9 @@ class DistractorMaker:
         words = screened(scores, target.key, request)[:RANKED_KEPT]
         margins = self.solver.margins_at_a_glance(Choice(target.item, (target.key, *words)))
         rated = [
-            Rated(word, scores[word], self._fit(target, word))
+            Rated(word, scores[word], self._fit(target, word), margin)
             for word, margin in zip(words, margins[1:], strict=True)
-            if margin < -SAFETY[request.difficulty]
+            if margin < 0
         ]
         return in_order(target, rated, request.difficulty)
 
@@ -110,9 +139,11 @@ class DistractorMaker:
             return phrases.number_candidates(target.key)
         if target.is_name and all(word.is_name for word in target.words):
             return phrases.name_candidates(target, self.solver.evidence.models.reader)
-        return phrases.phrase_candidates(
-            target, lambda head: [one.text for one in self._wrong_words(head, Request(0))]
-        )
+        return phrases.phrase_candidates(target, self._safe_words)
+
+    def _safe_words(self, target: Target) -> list[str]:
+        rated = self._wrong_words(target, Request(0))
+        return [one.text for one in rated if one.margin < -SAFETY[Difficulty.NORMAL]]
 
     def _by_difficulty(
         self, target: Target, rated: list[Rated], difficulty: Difficulty
@@ -138,11 +169,7 @@ class DistractorMaker:
                 margins = self.solver.margins(choice, 0, rows)
                 odds = self.solver.calibration.answers[choice.kind](rows)
                 for number, one in enumerate(tried, 1):
-                    is_wrong = margins[number] < -SAFETY[search.request.difficulty]
-                    if is_wrong and odds[number] < odds[0] - 1:
-                        search.chosen.append(one)
-                search.waiting = search.waiting[len(tried) :]
-                search.checked += len(tried)
+                    search.record(one, margins[number], odds[number] - odds[0])
 
 
 def targets_of(cloze: Cloze, items: Sequence[Item], gap: int) -> list[Target]:

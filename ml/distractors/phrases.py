@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from ml.distractors.target import Target
-from ml.distractors.verbs import is_helper, phrasal_variants, verb_variants
+from ml.distractors.verbs import idiom_variants, is_helper, phrasal_variants, verb_variants
 from ml.language.classes import PARTICLES, set_mates
 from ml.language.forms import article_for, inflect, readings
 from ml.language.tagging import Word
@@ -17,6 +17,7 @@ from ml.text import for_models
 
 WORDS_TRIED = 12
 _DEGREES = ("more", "most", "less", "least", "as", "so")
+_IRREGULAR = {("better", "ADJ"): "good", ("best", "ADJ"): "good"}
 _CONTENT_POS = ("NOUN", "ADJ", "VERB", "ADV")
 
 RankWords = Callable[[Target], Sequence[str]]
@@ -24,7 +25,8 @@ RankWords = Callable[[Target], Sequence[str]]
 
 def phrase_candidates(target: Target, rank_words: RankWords) -> list[str]:
     """All of one pattern before any of the next, so that a set varies a single point."""
-    found = [*target.mates, *_verb_phrases(target), *_comparisons(target)]
+    found = [*target.mates, *idiom_variants(target.words), *_verb_phrases(target)]
+    found += [*_comparisons(target), *_possessives(target)]
     if len(set(found) - {target.key}) < WORDS_TRIED // 2:
         found += _with_one_word_changed(target, rank_words)
     return found
@@ -38,6 +40,8 @@ def name_candidates(target: Target, reader: Reader) -> list[str]:
         for word in dict.fromkeys(guesses)
         if word.istitle() and len(word) > 2 and zipf(word) >= 3.3 and not is_offensive(word)
     ]
+    if "JJ" not in readings(target.key):
+        names = [name for name in names if not name.endswith(("ish", "ese", "ian", "ean", "ican"))]
     key = reader.vector(target.written)
     likeness = {name: float(reader.vector(name) @ key) for name in names}
     return sorted((n for n in names if likeness[n] > 0.25), key=lambda name: -likeness[name])
@@ -97,16 +101,25 @@ def _as_verb(word: Word, *, must_be_one: bool) -> Word:
 def _comparisons(target: Target) -> list[str]:
     """ "more useful", "the best", "as tall as": the same word in the other degrees."""
     heads = [w for w in target.words if w.text.lower() not in (*_DEGREES, "the", "than")]
-    if len(heads) != 1 or heads[0].pos not in ("ADJ", "ADV"):
+    if len(heads) != 1 or heads[0].pos not in ("ADJ", "ADV") or not heads[0].text.isalpha():
         return []
     word = heads[0].text.lower()
-    lemma = readings(word).get(heads[0].tag, word)
+    lemma = _IRREGULAR.get((word, heads[0].pos)) or readings(word).get(heads[0].tag, word)
     more, most = inflect(lemma, "JJR"), inflect(lemma, "JJS")
     if not (more and most and is_usable(more) and zipf(more) > 2.8):
         more, most = f"more {lemma}", f"most {lemma}"
     if target.key.endswith((" than", " as")):
         return [f"{more} than", f"as {lemma} as", f"less {lemma} than", f"the {most} of"]
     return [more, f"the {most}", f"as {lemma}", f"the {more}", most, f"less {lemma}", lemma]
+
+
+def _possessives(target: Target) -> list[str]:
+    if len(target.words) != 2 or target.words[1].tag != "POS":
+        return []
+    owner = target.words[0].text.lower()
+    singular = readings(owner).get("NNS", owner)
+    plural = inflect(singular, "NNS") or f"{singular}s"
+    return [singular, plural, plural + ("'" if plural.endswith("s") else "'s"), f"{singular}'s"]
 
 
 def _with_one_word_changed(target: Target, rank_words: RankWords) -> list[str]:

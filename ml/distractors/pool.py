@@ -100,7 +100,7 @@ def pool_for(
 
 def _may_stand(target: Target, word: str, *, is_taught: bool = False) -> bool:
     """``is_taught``: teachers have often offered this word beside this very key."""
-    if word == target.key or not is_usable(word) or not target.suits_article(word):
+    if word in target.key.split("-") or not is_usable(word) or not target.suits_article(word):
         return False
     if word in target.mates or target.is_inflection(word):
         return True

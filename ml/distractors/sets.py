@@ -1,5 +1,6 @@
 """Puts the candidates for a blank in the order in which they should be tried, as a set."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -17,6 +18,8 @@ class Rated:
     text: str
     score: float  # as a distractor
     fit: float = 0.0  # the reader's log-probability in the blank
+    margin: float = -math.inf  # how near it is, at a glance, to also fitting
+    lead: float = -math.inf  # over the key, in the solver's log-odds, once it has been checked
 
 
 def in_order(target: Target, rated: Sequence[Rated], difficulty: Difficulty) -> list[Rated]:

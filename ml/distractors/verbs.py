@@ -34,6 +34,12 @@ _FINITE = {
 }
 _I, _HE, _THEY = range(3)
 _CONTRACTED = {"will": "won't", "am": "am not", "can": "can't", "may": "may not"}
+_IDIOMS = (
+    "take care of", "pay attention to", "make use of", "take part in", "make fun of", "get rid of",
+    "catch sight of", "take advantage of", "look forward to", "keep up with", "come up with",
+    "get along with", "make friends with", "take pride in", "run out of", "put up with",
+    "take charge of", "keep in touch with", "make room for", "catch up with",
+)  # fmt: skip
 _COMMONEST_VERBS = ("take", "get", "give", "put", "look", "turn", "make", "go", "come", "set")
 
 
@@ -90,6 +96,13 @@ def phrasal_variants(verb: Word, particles: str) -> list[str]:
     enough = sum(uses < -2 for uses, _ in same_verb) >= 4
     first, second = (same_verb, same_particle) if enough else (same_particle, same_verb)
     return [phrase for _, phrase in (*sorted(first)[:8], *sorted(second)[:6])]
+
+
+def idiom_variants(words: Sequence[Word]) -> list[str]:
+    """For a set phrase such as "paid attention to", others in the same form."""
+    own = " ".join([words[0].lemma, *(word.text.lower() for word in words[1:])])
+    others = [idiom.split(" ", 1) for idiom in _IDIOMS if idiom != own and own in _IDIOMS]
+    return [f"{form} {rest}" for verb, rest in others if (form := inflect(verb, words[0].tag))]
 
 
 def _realise(lemma: str, helpers: str, form: str, person: int, adverb: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ml.cloze import Cloze, option_parts
 from ml.errors import InputError
@@ -37,7 +38,7 @@ class Item:
             for hole, part in zip(self.holes, parts, strict=True)
         )
 
-    @property
+    @cached_property
     def is_short(self) -> bool:
         """A sentence or a dialogue, and not a passage."""
         return sum(piece.count(" ") for piece in self.pieces) <= SHORT_UP_TO

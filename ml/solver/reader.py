@@ -44,6 +44,11 @@ class Reader:
         scores, space = self.at(pieces, hole), " " if pieces[hole].endswith(" ") else ""
         return [scores.item(token) for token in self.ids(space + part)]
 
+    def entropy(self, pieces: tuple[str, ...], hole: int) -> float:
+        """How open the hole is: near 0 when the context leaves one word."""
+        scores = self.at(pieces, hole).astype(np.float32)
+        return float(-(np.exp(scores) * scores).sum())
+
     def guesses(self, pieces: tuple[str, ...], hole: int, count: int) -> list[str]:
         """The likeliest tokens that are made of letters, best first."""
         scores = np.where(self._alphabetic, self.at(pieces, hole).astype(np.float32), -np.inf)

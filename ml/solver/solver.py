@@ -8,10 +8,12 @@ import numpy as np
 from ml.interface import Solution, Status
 from ml.scorer import Features
 from ml.solver.calibration import Calibration
-from ml.solver.evidence import Choice, Evidence
+from ml.solver.evidence import Choice, Evidence, Kind
 from ml.solver.rivals import rival_features, scorer_for
 
 BATCH = 10  # questions: enough to keep the models busy, few enough to show progress
+OPEN_FROM = 3.5  # nats: a blank that some thirty words would fill equally well
+UNUSUAL_BY = 2.5  # nats less likely than those words
 DOUBT_FROM = 0.8  # the probability of another option from which the key may be called doubtful
 
 
@@ -59,11 +61,20 @@ class Solver:
             return Solution(best, confident, shown)
         margins = self.margins(choice, key, rows)
         rivals = {index for index, margin in enumerate(margins) if margin >= 0 and index != key}
-        status = Status.AMBIGUOUS if rivals else Status.OK if best == key else Status.UNSURE
+        is_settled = best == key and not self._is_wide_open(choice, rows, key)
+        status = Status.AMBIGUOUS if rivals else Status.OK if is_settled else Status.UNSURE
         is_beaten = best != key and probabilities[best] >= DOUBT_FROM
         if is_beaten and self.margins(choice, best, rows)[key] < 0:
             status, rivals = Status.KEY_DOUBTFUL, rivals | {best}
         return Solution(best, confident, shown, status, tuple(sorted(rivals)))
+
+    def _is_wide_open(self, choice: Choice, rows: Sequence[Features], key: int) -> bool:
+        """In "a ___ house" every word is unlikely, so being unlikely does not make one wrong."""
+        if choice.kind != Kind.SENTENCE:
+            return False
+        runner_up = max(row["reader_mean"] for index, row in enumerate(rows) if index != key)
+        entropy = self.evidence.models.reader.entropy(choice.item.pieces, choice.item.holes[0])
+        return entropy > OPEN_FROM and runner_up > -entropy - UNUSUAL_BY
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -17,9 +17,10 @@ from ml.suggesting.spots import Spot, listed_spots, spots_in
 LEAST_DISTANCE = 4  # words from one blank to the next
 TRIED_PER_WANTED = 1.7
 LEAST_LOG_PROBABILITY = -5.5  # of a key: below this the context does not lead to it
-ANSWERABLE_WEIGHT = 0.3
+ANSWERABLE_WEIGHT = 0.6
 CROWDING_COST = 2.0
 REPEAT_COST = 1.0  # of a key that stands anywhere else in the passage
+OPEN_SLOT_COST = 1.5
 ECHO_REACH = 12  # words: the key standing this near its blank gives it away
 
 
@@ -29,14 +30,16 @@ def suggest_blanks(
     spots = [spot for spot in spots_in(text, focus) if not _is_echoed(text, spot)]
     uses = Counter(word.text.lower() for word in words_of(text))
     scores = {
-        spot: score - REPEAT_COST * (uses[key] > 1 and key not in FUNCTION_WORDS)
+        spot: score
+        - REPEAT_COST * (uses[key] > 1 and key not in FUNCTION_WORDS)
+        - OPEN_SLOT_COST * _is_open_slot(text, spot)
         for spot, score in zip(spots, appeal.scores(text, spots), strict=True)
         if (key := spot.word.text.lower())
     }
     tried = _spread(text, scores, math.ceil(count * TRIED_PER_WANTED), taken)
     odds = _key_odds(text, tried, taken, reader)
     answerable = {
-        spot: scores[spot] + ANSWERABLE_WEIGHT * min(odds[spot], -0.7)
+        spot: scores[spot] + ANSWERABLE_WEIGHT * odds[spot]
         for spot in tried
         if odds[spot] >= LEAST_LOG_PROBABILITY
     }
@@ -126,3 +129,12 @@ def _is_echoed(text: str, spot: Spot) -> bool:
         return False
     near = words_of(text)[max(0, spot.index - ECHO_REACH) : spot.index + ECHO_REACH + 1]
     return sum(word.lemma == spot.word.lemma for word in near) > 1
+
+
+def _is_open_slot(text: str, spot: Spot) -> bool:
+    """In a list, or as a mere modifier, almost any word of the right kind makes sense."""
+    word = spot.word
+    following = [other.text for other in words_of(text)[spot.index + 1 : spot.index + 2]]
+    is_listed = word.role == "conj" or following in (["and"], ["or"])
+    is_manner = word.role == "advmod" and word.text.endswith("ly")
+    return is_manner or word.role in ("amod", "compound") or (is_listed and word.pos != "VERB")

@@ -33,7 +33,7 @@ from ml.training.vectors import train_vectors
 CALIBRATION_PASSAGES = 32
 CALIBRATION_QUESTIONS = {"zhongkao": 130, "toeic": 90}  # per category
 RANKER_PASSAGES = 200
-FALSE_ALARMS = {"default": 0.125, "open": 0.08}  # the open profile's sentences are the easier
+FALSE_ALARMS = {"default": 0.12, "open": 0.08}  # the open profile's sentences are the easier
 
 
 def lexicon(arguments: Namespace) -> None:
