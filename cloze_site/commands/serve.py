@@ -3,6 +3,7 @@
 import os
 import socket
 from argparse import ArgumentParser, Namespace
+from select import select
 
 from django.conf import settings
 
@@ -10,7 +11,7 @@ from cloze_site.addresses import is_loopback, network_addresses
 from cloze_site.commands.options import between
 from cloze_site.commands.startup import DEFAULT_PORT, fetch_engine, open_site
 from cloze_site.processes import web
-from cloze_site.processes.supervisor import CONTEXT, Child, supervise
+from cloze_site.processes.supervisor import Child, supervise
 from cloze_site.processes.worker import worker_child
 from cloze_site.upkeep.failures import reason
 from cloze_site.upkeep.upgrading import upgrade
@@ -45,10 +46,11 @@ def run(arguments: Namespace) -> int:
         upgrade()
         prepare_embedded()
         unsaid = [_welcome(host, listener.getsockname()[1])]
-        ready = CONTEXT.Event()
+        # Not an Event, whose lock a killed child could take with it.
+        heard, ready = socket.socketpair()
 
         def welcome_when_ready() -> None:
-            if unsaid and ready.is_set():
+            if select([heard], [], [], 0)[0] and heard.recv(64) and unsaid:
                 print(unsaid.pop(), flush=True)
 
         children = [

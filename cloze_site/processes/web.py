@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import suppress
-from multiprocessing.synchronize import Event
 from socket import socket
 from typing import Any
 
@@ -19,7 +18,7 @@ MAX_CONNECTIONS = 4000
 MAX_REQUEST_BYTES = 256 * 1024 * 1024
 
 
-def serve_requests(listener: socket, ready: Event) -> None:
+def serve_requests(listener: socket, ready: socket) -> None:
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
@@ -33,7 +32,7 @@ def serve_requests(listener: socket, ready: Event) -> None:
     resolve("/healthz")  # imports every view before the first student waits for it
     for path in settings.SWEEPS:
         repeat(import_string(path), settings.SWEEP_SECONDS)
-    ready.set()
+    ready.send(b".")
     server.run()
 
 
