@@ -1,5 +1,7 @@
 """Runs a model's linear layers in 8-bit integers, which x86 processors multiply twice as fast."""
 
+import ctypes
+import platform
 import warnings
 from collections.abc import Collection
 from typing import Any
@@ -68,3 +70,6 @@ def quantise(model: Any, tokenizer: Any, exact_layers: Collection[int] = ()) -> 
     mask = tokenizer.mask_token if "mask_token" in tokenizer.special_tokens_map else "seen"
     with torch.no_grad():
         model(input_ids=torch.tensor([tokenizer.encode(SAMPLE.format(mask=mask))]))
+    if platform.libc_ver()[0] == "glibc":
+        # It would keep the gaps that the full-size copies left between the packed weights.
+        ctypes.CDLL("libc.so.6").malloc_trim(0)

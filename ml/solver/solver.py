@@ -70,7 +70,7 @@ class Solver:
 
     def _is_wide_open(self, choice: Choice, rows: Sequence[Features], key: int) -> bool:
         """In "a ___ house" every word is unlikely, so being unlikely does not make one wrong."""
-        if choice.kind != Kind.SENTENCE:
+        if choice.kind != Kind.SENTENCE or len(rows) < 2:
             return False
         runner_up = max(row["reader_mean"] for index, row in enumerate(rows) if index != key)
         entropy = self.evidence.models.reader.entropy(choice.item.pieces, choice.item.holes[0])

@@ -33,9 +33,9 @@ def train(folder, recipe, **options):
     [
         ("bert", {}),
         ("bert", {"answer_relating": False}),
-        ("bert", {"rank": 0}),
+        ("bert", {"rank": 0, "learning_rate": 2e-3}),
         ("roberta", {}),
-        ("bart", {"rank": 0}),
+        ("bart", {"rank": 0, "learning_rate": 4e-3}),
         ("bart", {}),
     ],
 )
