@@ -19,11 +19,12 @@ from ml.solver.solver import Solver
 
 BATCH = 10  # blanks
 RANKED_KEPT = 50
-KEY_LEAD = 0.5  # log-odds by which the solver must prefer the key to each distractor
 MOST_CHECKED = 12  # for one blank, after which a shortfall is reported
 # How far short of being flagged, in log-odds, a distractor must stay. A runner-up, which
 # the teacher reads before using, need only not be flagged.
 SAFETY = {Difficulty.EASIER: 2.5, Difficulty.NORMAL: 1.0, Difficulty.HARDER: 1.2}
+# The log-odds by which the solver must prefer the key to each distractor.
+KEY_LEAD = {Difficulty.EASIER: 0.5, Difficulty.NORMAL: 0.5, Difficulty.HARDER: 2.0}
 
 
 @dataclass
@@ -64,7 +65,8 @@ class _Search:
     def _is_clear(self, margin: float, lead: float) -> bool:
         if self.is_lenient:
             return margin < 0
-        return margin < -SAFETY[self.request.difficulty] and lead < -KEY_LEAD
+        difficulty = self.request.difficulty
+        return margin < -SAFETY[difficulty] and lead < -KEY_LEAD[difficulty]
 
 
 class DistractorMaker:

@@ -91,9 +91,9 @@ def _answer_weights(
     return scorers, round(outcomes[last][0], 4)
 
 
-def _rivals(evidence: Evidence, choices: Sequence[Choice]) -> dict[str, list[list[Features]]]:
+def _rivals(evidence: Evidence, choices: Sequence[Choice]) -> dict[str, list[Sequence[Features]]]:
     """For each scorer, for each question, its other options as rivals to option 0."""
-    found: dict[str, list[list[Features]]] = defaultdict(list)
+    found: dict[str, list[Sequence[Features]]] = defaultdict(list)
     reader = evidence.models.reader
     for choice, rows in zip(choices, gather_all(evidence, choices), strict=True):
         key, groups = choice.options[0], defaultdict(list)

@@ -58,7 +58,10 @@ def test_a_wrong_key_is_doubted():
     ("stem", "options"),
     [
         ("I ___ here since 2015.", ["have lived", "am living", "will live", "live"]),
-        ("___ Ann ___ Bo came, so the room was empty.", ["Neither; nor", "Both; or", "Either; and"]),
+        (
+            "___ Ann ___ Bo came, so the room was empty.",
+            ["Neither; nor", "Both; or", "Either; and"],
+        ),
         ("He plays ___ football on Sundays.", ["/", "an", "the", "a", "these"]),
     ],
 )
@@ -129,7 +132,9 @@ def test_suggested_blanks_follow_the_focus_and_spare_the_first_sentence():
 def test_too_few_blanks_are_explained():
     engine = load_engine("default")
     assert "of 10 blanks" in engine.suggest_blanks("It is cold.", 10).shortfall
-    listed = engine.suggest_blanks(GARDEN, 3, focus=Focus.WORD_LIST, words=["argue", "end up", "ox"])
+    listed = engine.suggest_blanks(
+        GARDEN, 3, focus=Focus.WORD_LIST, words=["argue", "end up", "ox"]
+    )
     assert [GARDEN[slice(*gap.spans[0])] for gap in listed.gaps] == ["argued", "ended up"]
     assert "Not in the passage: ox" in listed.shortfall
 
