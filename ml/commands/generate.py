@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     source, path = read_text(arguments.file), Path(arguments.file)
-    if path.suffix.lower() in (".jsonl", ".ndjson") or source.lstrip().startswith('{"'):
+    if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or source.lstrip().startswith('{"'):
         rows = list(parse_rows(source, lambda fields: _cloze(text_field(fields, "text"))))
     else:
         rows = [Row(path.stem, _cloze(source))]

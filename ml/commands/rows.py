@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -34,10 +35,13 @@ def read_text(name: str) -> str:
 
 
 def parse_rows(text: str, parse: Callable[[dict[str, Any]], Parsed]) -> Iterator[Row[Parsed]]:
-    """JSON Lines. A row without an id is named by its line number."""
+    """JSON Lines, or one JSON array. A row without an id is named by its line number."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     if not text.strip():
         raise InputError("The file is empty.")
+    if text.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            lines = [json.dumps(row) for row in json.loads(text)]
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue

@@ -1,6 +1,7 @@
 """``solve``: the best option of each sentence-completion question, and a verdict on its key."""
 
 import argparse
+import re
 from typing import Any
 
 from ml.commands import options
@@ -34,8 +35,11 @@ def _question(fields: dict[str, Any]) -> Question:
     listed, key = fields.get("options"), fields.get("key")
     if not isinstance(listed, list) or not all(type(one) in (str, int, float) for one in listed):
         raise InputError('The row needs "options" as a list of texts.')
-    if key is not None and type(key) is not int:
-        raise InputError('"key" must be the index of an option, counted from 0.')
+    if key is not None:
+        # Exports from tables write an index as "2" or 2.0.
+        if not (whole := re.fullmatch(r"(\d{1,9})(\.0)?", str(key).strip())):
+            raise InputError('"key" must be the index of an option, counted from 0.')
+        key = int(whole[1])
     contexts = (text_field(fields, name, "") for name in ("context_before", "context_after"))
     question = Question(text_field(fields, "stem"), tuple(map(str, listed)), key, *contexts)
     check_question(question)

@@ -75,6 +75,13 @@ def test_solve_gives_a_verdict_only_with_a_key(run):
     assert '"options"' in no_options["error"]
 
 
+@pytest.mark.parametrize("key", [1, 1.0, "1"])
+def test_solve_reads_an_array_and_keys_as_tables_export_them(run, key):
+    question = {"id": "q", "stem": "It ___ to rain.", "options": ["ate", "began"], "key": key}
+    [row] = run("solve", "questions.json", json.dumps([question], indent=2))[1]
+    assert (row["id"], row["best"]) == ("q", 1)
+
+
 def test_a_switch_of_another_profile_is_refused(tmp_path, capsys):
     (tmp_path / "menu.txt").write_text(TEXT, encoding="utf-8")
     assert main(["generate", str(tmp_path / "menu.txt"), "--k", "5"]) == 2
