@@ -107,12 +107,11 @@ class ModelEngine:
     @cached_property
     def _cdgp(self) -> Cdgp:
         settings = self.settings
-        if settings.checkpoint:
-            generator = Generator(settings.checkpoint, answer_relating=settings.answer_relating)
-        else:
-            generator = self.models.generator
         vectors = Vectors(Path(settings.vectors)) if settings.vectors else self.models.vectors
-        return Cdgp(generator, vectors, settings)
+        if not settings.checkpoint:
+            return Cdgp(self.models.generator_for, vectors, settings)
+        generator = Generator(settings.checkpoint, answer_relating=settings.answer_relating)
+        return Cdgp(lambda text: generator, vectors, settings)
 
     @cached_property
     def _appeal(self) -> appeal.Appeal:

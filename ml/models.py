@@ -5,12 +5,13 @@ from pathlib import Path
 
 from ml import sources
 from ml.associations import Associations, load_associations
-from ml.cdgp import vectors
+from ml.cdgp import subject, vectors
 from ml.cdgp.generator import Generator
 from ml.solver.classifier import Classifier
 from ml.solver.infiller import Infiller
 from ml.solver.reader import Reader
 from ml.solver.sentence_model import SentenceModel
+from ml.storage import read_json
 
 
 class Models:
@@ -29,7 +30,7 @@ class Models:
     def sentence_model(self) -> SentenceModel:
         return SentenceModel(sources.SENTENCE_MODEL)
 
-    # The rest learned from CLOTH, and the open profile never touches them.
+    # The rest learned from CLOTH or DGen, and the open profile never touches them.
 
     @cached_property
     def classifier(self) -> Classifier:
@@ -38,6 +39,18 @@ class Models:
     @cached_property
     def generator(self) -> Generator:
         return Generator(str(self.weights / "generator"))
+
+    def generator_for(self, text: str) -> Generator:
+        is_science = subject.is_science(text, self._science_words)
+        return self._science_generator if is_science else self.generator
+
+    @cached_property
+    def _science_generator(self) -> Generator:
+        return Generator(str(self.weights / "science-generator"))
+
+    @cached_property
+    def _science_words(self) -> dict[str, float]:
+        return read_json(self.weights / subject.FILENAME)
 
     @cached_property
     def vectors(self) -> vectors.Vectors:

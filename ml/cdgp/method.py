@@ -1,6 +1,6 @@
 """The paper's method from end to end, with its switches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -18,7 +18,7 @@ BATCH = 32  # blanks
 
 @dataclass(frozen=True)
 class Settings:
-    checkpoint: str | None = None  # a hub name or folder; else the shipped generator
+    checkpoint: str | None = None  # a hub name or folder; else a shipped generator
     answer_relating: bool = True  # for a checkpoint that does not record how it was trained
     k: int = 10
     weights: tuple[float, ...] = PAPER_WEIGHTS
@@ -28,17 +28,18 @@ class Settings:
 
 @dataclass(frozen=True)
 class Cdgp:
-    generator: Generator
+    generator_for: Callable[[str], Generator]
     vectors: Distances
     settings: Settings
 
     def generate(self, cloze: Cloze, requests: Sequence[Request]) -> Iterator[Generated]:
         """For one-word keys, the only ones that the paper handles."""
         text = for_models(cloze.text)
+        generator = self.generator_for(text)
         for start in range(0, len(requests), BATCH):
             batch = requests[start : start + BATCH]
             spans = [cloze.gaps[request.gap].spans[0] for request in batch]
-            proposals = self.generator.propose(text, spans)
+            proposals = generator.propose(text, spans)
             for request, span, proposed in zip(batch, spans, proposals, strict=True):
                 yield Generated(request.gap, self._selected(text, span, proposed, request))
 

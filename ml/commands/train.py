@@ -11,7 +11,7 @@ from ml.sources import GENERATOR, WEIGHTS
 PARTS = {
     "lexicon": "the table of word senses, from WordNet",
     "vectors": "the selector's fastText vectors",
-    "associations": "which words teachers offer together, and the training passages' checksums",
+    "associations": "what is counted: words offered together, science words, checksums",
     "generator": "CDGP's candidate generator (the default)",
     "classifier": "the solver's BART classifier",
     "solver": "the solver's weights and thresholds",

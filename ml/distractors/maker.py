@@ -24,7 +24,7 @@ MOST_CHECKED = 12  # for one blank, after which a shortfall is reported
 # the teacher reads before using, need only not be flagged.
 SAFETY = {Difficulty.EASIER: 2.5, Difficulty.NORMAL: 1.0, Difficulty.HARDER: 1.2}
 # The log-odds by which the solver must prefer the key to each distractor.
-KEY_LEAD = {Difficulty.EASIER: 0.5, Difficulty.NORMAL: 0.5, Difficulty.HARDER: 2.0}
+KEY_LEAD = {Difficulty.EASIER: 0.5, Difficulty.NORMAL: 0.5, Difficulty.HARDER: 1.0}
 
 
 @dataclass

@@ -16,7 +16,7 @@ from ml.solver.rivals import rival_features, scorer_for
 from ml.solver.solver import BATCH, softmax
 from ml.training.fitting import fit_choices, fit_labels
 
-PRECISION = 0.975  # of confident answers here, which leaves a little room above 97.2%
+PRECISION = 0.972  # wanted of confident answers: that of the solver's paper
 _WORD_FEATURES = ("reader", "reader_rest", "is_split", "frequency", "infiller")
 # Chosen by cross-validation: there are too few questions to give every feature a weight.
 ANSWER_FEATURES = {

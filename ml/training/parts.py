@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from ml.associations import learn_associations, save_associations
+from ml.cdgp import subject
 from ml.cdgp.stems import MAX_TOKENS
 from ml.datasets import READERS, hold_out, read_cloth
 from ml.distractors.words import RANKER_FILE
@@ -33,6 +34,7 @@ from ml.training.vectors import train_vectors
 CALIBRATION_PASSAGES = 32
 CALIBRATION_QUESTIONS = {"zhongkao": 130, "toeic": 90}  # per category
 RANKER_PASSAGES = 200
+GENERATOR_FOLDERS = {"cloth": "generator", "dgen": "science-generator"}
 FALSE_ALARMS = {"default": 0.12, "open": 0.08}  # the open profile's sentences are the easier
 
 
@@ -48,7 +50,10 @@ def vectors(arguments: Namespace) -> None:
 def associations(arguments: Namespace) -> None:
     sets = {name: read(arguments.data, "train") for name, read in READERS.items()}
     save_associations({name: learn_associations(s) for name, s in sets.items()}, arguments.output)
-    record_training_texts((passage.cloze.text for passage in sets["cloth"]), arguments.output)
+    texts = {name: [passage.cloze.text for passage in s] for name, s in sets.items()}
+    record_training_texts(texts["cloth"], arguments.output)
+    odds = subject.learn_science_words(texts["dgen"], texts["cloth"])
+    write_json(arguments.output / subject.FILENAME, odds)
 
 
 def generator(arguments: Namespace) -> bool:
@@ -66,7 +71,7 @@ def generator(arguments: Namespace) -> bool:
     return generator_training.train_generator(
         passages,
         recipe,
-        output=arguments.output / "generator",
+        output=arguments.output / GENERATOR_FOLDERS[arguments.dataset],
         checkpoint=_checkpoint(arguments, recipe),
         max_minutes=arguments.max_minutes,
     )

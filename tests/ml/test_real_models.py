@@ -101,6 +101,12 @@ def test_phrases_get_phrases_and_linked_blanks_get_pairs():
     assert [option.count("; ") for option in linked["distractors"]] == [1] * 3
 
 
+def test_cdgp_has_a_generator_for_science():
+    models = shared_models()
+    assert models.generator_for(GARDEN) is models.generator
+    assert models.generator_for("Mitochondria produce energy for the cell.") is not models.generator
+
+
 def test_wishes_are_followed():
     marked = "The scientist [[examined]] the rock under a microscope."
     first, second, *_ = blanks(marked)[0]["distractors"]
