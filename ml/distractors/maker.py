@@ -126,6 +126,11 @@ class DistractorMaker:
         scores = self.ranker.rank(target)
         words = screened(scores, target.key, request)[:RANKED_KEPT]
         margins = self.solver.margins_at_a_glance(Choice(target.item, (target.key, *words)))
+        if len(words) > 1 and self.solver.evidence.glance(target.item, target.key)["is_split"]:
+            # The reader underrates a key of several tokens, so that everything may seem to fit.
+            # The least likely few then go on to the full check.
+            last_resort = sorted(margins[1:])[: MOST_CHECKED // 2][-1]
+            margins = margins - max(0.0, last_resort + 0.01)
         rated = [
             Rated(word, scores[word], self._fit(target, word), margin)
             for word, margin in zip(words, margins[1:], strict=True)
