@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Collection, Iterator
 from typing import TypeVar
 
 Thing = TypeVar("Thing")
@@ -10,11 +10,10 @@ Thing = TypeVar("Thing")
 REPORT_SECONDS = 20
 
 
-def with_progress(things: Iterable[Thing], name: str, total: int = 0) -> Iterator[Thing]:
-    total = len(things) if isinstance(things, Sized) else total
+def with_progress(things: Collection[Thing], name: str) -> Iterator[Thing]:
     reported_at = time.monotonic()
     for done, thing in enumerate(things, 1):
         yield thing
         if time.monotonic() - reported_at > REPORT_SECONDS:
-            print(f"{done} of {total} {name}", file=sys.stderr)
+            print(f"{done} of {len(things)} {name}", file=sys.stderr)
             reported_at = time.monotonic()

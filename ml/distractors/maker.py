@@ -125,21 +125,20 @@ class DistractorMaker:
         """Ranked words, less those that plainly fit."""
         scores = self.ranker.rank(target)
         words = screened(scores, target.key, request)[:RANKED_KEPT]
-        margins = self.solver.margins_at_a_glance(Choice(target.item, (target.key, *words)))
-        if len(words) > 1 and self.solver.evidence.glance(target.item, target.key)["is_split"]:
+        choice = Choice(target.item, (target.key, *words))
+        rows = [self.solver.evidence.glance(target.item, option) for option in choice.options]
+        margins = self.solver.margins_at_a_glance(choice, rows)
+        if len(words) > 1 and rows[0]["is_split"]:
             # The reader underrates a key of several tokens, so that everything may seem to fit.
             # The least likely few then go on to the full check.
             last_resort = sorted(margins[1:])[: MOST_CHECKED // 2][-1]
             margins = margins - max(0.0, last_resort + 0.01)
         rated = [
-            Rated(word, scores[word], self._fit(target, word), margin)
-            for word, margin in zip(words, margins[1:], strict=True)
+            Rated(word, scores[word], row["reader_mean"], margin)
+            for word, row, margin in zip(words, rows[1:], margins[1:], strict=True)
             if margin < 0
         ]
         return in_order(target, rated, request.difficulty)
-
-    def _fit(self, target: Target, word: str) -> float:
-        return self.solver.evidence.glance(target.item, word)["reader_mean"]
 
     def _other_options(self, target: Target) -> list[str]:
         if any(character.isdigit() for character in target.key):

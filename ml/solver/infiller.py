@@ -5,28 +5,20 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from ml.memory import Memory
 from ml.network import Network, load_pretrained
 from ml.solver.items import filled
-from ml.solver.trees import Filling, Tree, by_sentence, log_likelihoods, visibility
+from ml.solver.trees import Tree, TreeScorer, log_likelihoods, visibility
 
 # Once past the hole the decoder only copies the encoder, so later tokens tell nothing more.
 TAIL_TOKENS = 2
 MAX_TOKENS = 250
 
 
-class Infiller:
+class Infiller(TreeScorer):
+    """Scores a filling from its first hole to just past its last."""
+
     def __init__(self, name: str) -> None:
-        self.network = Network(*load_pretrained(name, AutoModelForSeq2SeqLM), batch_size=5)
-        self._memory: Memory[Filling, float] = Memory(name, self._score, size=20_000)
-
-    def scores(self, fillings: Sequence[Filling]) -> list[float]:
-        """The log-likelihood of each filling, from its first hole to just past its last."""
-        return self._memory.get(fillings)
-
-    def _score(self, fillings: list[Filling]) -> list[float]:
-        trees = [self._tree(*sentence) for sentence in by_sentence(fillings)]
-        return [score for scores in self.network.run(trees, self._step) for score in scores]
+        super().__init__(name, Network(*load_pretrained(name, AutoModelForSeq2SeqLM), batch_size=5))
 
     def _tree(self, pieces: tuple[str, ...], options: list[tuple[str, ...]]) -> Tree:
         ids, tokenizer = self.network.ids, self.network.tokenizer

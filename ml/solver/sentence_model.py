@@ -4,28 +4,20 @@ from collections.abc import Sequence
 
 from transformers import AutoModelForCausalLM
 
-from ml.memory import Memory
 from ml.network import Network, load_pretrained
 from ml.solver.items import filled
-from ml.solver.trees import Filling, Tree, by_sentence, log_likelihoods, visibility
+from ml.solver.trees import Tree, TreeScorer, log_likelihoods, visibility
 
 MAX_TOKENS = 200
 EXACT_LAYERS = (0, 1, 2, 3, 30, 31)  # over half of int8's error arises in these
 
 
-class SentenceModel:
+class SentenceModel(TreeScorer):
+    """Scores a filled sentence from the word before its first hole."""
+
     def __init__(self, name: str) -> None:
         model, tokenizer = load_pretrained(name, AutoModelForCausalLM)
-        self.network = Network(model, tokenizer, batch_size=3, exact_layers=EXACT_LAYERS)
-        self._memory: Memory[Filling, float] = Memory(name, self._score, size=20_000)
-
-    def scores(self, fillings: Sequence[Filling]) -> list[float]:
-        """The log-likelihood of each filled sentence, from the word before its first hole."""
-        return self._memory.get(fillings)
-
-    def _score(self, fillings: list[Filling]) -> list[float]:
-        trees = [self._tree(*sentence) for sentence in by_sentence(fillings)]
-        return [score for scores in self.network.run(trees, self._step) for score in scores]
+        super().__init__(name, Network(model, tokenizer, batch_size=3, exact_layers=EXACT_LAYERS))
 
     def _tree(self, pieces: tuple[str, ...], options: list[tuple[str, ...]]) -> Tree:
         tree, start = Tree(), self.network.tokenizer.bos_token_id

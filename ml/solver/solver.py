@@ -42,10 +42,9 @@ class Solver:
             margins.append(np.inf if is_repeat else float(score))
         return margins
 
-    def margins_at_a_glance(self, choice: Choice) -> np.ndarray:
+    def margins_at_a_glance(self, choice: Choice, rows: Sequence[Features]) -> np.ndarray:
         """The same from the reader alone, for single words. Option 0 is the key."""
         reader, key = self.evidence.models.reader, choice.options[0]
-        rows = [self.evidence.glance(choice.item, option) for option in choice.options]
         features = [
             rival_features(reader, key, option, rows[0], row)
             for option, row in zip(choice.options, rows, strict=True)

@@ -1,10 +1,14 @@
 """Scores the filled sentences of one question in a single pass of a left-to-right model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
 import torch
+
+from ml.memory import Memory
+from ml.network import Network
 
 Filling = tuple[tuple[str, ...], tuple[str, ...]]  # a sentence's pieces, and one option's parts
 
@@ -33,11 +37,29 @@ class Tree:
         return len(self.tokens)
 
 
-def by_sentence(
-    fillings: Sequence[Filling],
-) -> Iterator[tuple[tuple[str, ...], list[tuple[str, ...]]]]:
-    for pieces, group in groupby(fillings, key=lambda filling: filling[0]):
-        yield pieces, [parts for _, parts in group]
+class TreeScorer(ABC):
+    """A model that scores fillings, a tree per sentence, and remembers the results."""
+
+    def __init__(self, name: str, network: Network) -> None:
+        self.network = network
+        self._memory: Memory[Filling, float] = Memory(name, self._score, size=20_000)
+
+    def scores(self, fillings: Sequence[Filling]) -> list[float]:
+        """The log-likelihood of each filling."""
+        return self._memory.get(fillings)
+
+    def _score(self, fillings: list[Filling]) -> list[float]:
+        trees = [
+            self._tree(pieces, [parts for _, parts in group])
+            for pieces, group in groupby(fillings, key=lambda filling: filling[0])
+        ]
+        return [score for scores in self.network.run(trees, self._step) for score in scores]
+
+    @abstractmethod
+    def _tree(self, pieces: tuple[str, ...], options: list[tuple[str, ...]]) -> Tree: ...
+
+    @abstractmethod
+    def _step(self, trees: Sequence[Tree]) -> list[list[float]]: ...
 
 
 def visibility(trees: Sequence[Tree], target: torch.device) -> torch.Tensor:
