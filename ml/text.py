@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from itertools import pairwise
 
 from wordfreq import top_n_list
@@ -68,5 +69,11 @@ def check_cloze(cloze: Cloze) -> None:
 def looks_english(text: str) -> bool:
     """Most words are English ones. A gloss in another script counts as a single word."""
     words = re.findall(r"[^\W\d_]+", text.lower())
-    known = frozenset(top_n_list("en", 20_000))
+    known = commonest_words(20_000)
     return sum(word in known for word in words) >= 0.6 * len(words) > 0
+
+
+@cache
+def commonest_words(count: int) -> frozenset[str]:
+    """From the small list, which begins as the large one does and takes 25 MB less memory."""
+    return frozenset(top_n_list("en", count, wordlist="small"))

@@ -1,114 +1,64 @@
-"""The dashboard's plots. They hold no user's text, so no font or markup can break them."""
+"""Which plots a study has. ``study.plotter`` draws them."""
 
 import base64
-import io
-import threading
-from collections.abc import Callable, Sequence
+import pickle
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from pathlib import Path
 
+from study import plotter
 from study.dataset import Dataset
-from study.statistics.clustered import Estimate
-from study.statistics.findings import CHANCE, PAPER_CORRECT, PAPER_GUESSES, ArmFindings
-
-INK, ACCENT, PAPER, BAND, GRID = "#1e2a2c", "#17655f", "#b3560b", "#e2f0ed", "#dfded7"
-WIDTH_INCHES, HEIGHT_INCHES, DPI = 4.6, 2.9, 220
-_drawing = threading.Lock()  # matplotlib is not thread-safe
-
-Row = tuple[str, Estimate, float | None]  # its label, our estimate and the paper's figure
 
 
 @dataclass(frozen=True)
 class Plot:
     title: str
-    draw: Callable[[Any], None]
     is_simulated: bool
-
-    def render(self, file_format: str) -> bytes:
-        from matplotlib.figure import Figure  # late, to keep web processes small
-
-        output = io.BytesIO()
-        with _drawing:
-            figure = Figure(figsize=(WIDTH_INCHES, HEIGHT_INCHES), dpi=DPI, layout="constrained")
-            axes = figure.subplots()
-            self.draw(axes)
-            _style(axes, self.title)
-            if self.is_simulated:
-                figure.suptitle("SIMULATED DATA", color=PAPER, fontsize=10, fontweight="bold")
-            figure.savefig(output, format=file_format)
-        return output.getvalue()
+    files: Mapping[str, bytes]  # by format
 
     @property
     def data_url(self) -> str:
-        return f"data:image/png;base64,{base64.b64encode(self.render('png')).decode()}"
+        return f"data:image/png;base64,{base64.b64encode(self.files['png']).decode()}"
 
 
-def plots_of(data: Dataset) -> dict[str, Plot]:
+def plots_of(data: Dataset, formats: Sequence[str] = ("png",)) -> dict[str, Plot]:
     """By file name. There are none until somebody has finished."""
-    arms, study = data.findings.arms, data.study
-    if not arms:
+    if not data.findings.arms:
         return {}
-    plots = {"correct": ("Correct answers, with 95% intervals", partial(_correct, arms))}
-    if study.asks_origin:
-        draw = partial(_guesses, arms, study.plan.guess_margin)
-        plots["guesses"] = "Right guesses of origin, with 95% intervals", draw
-    for name in study.plan.scales:
-        plots[f"rating_{name}"] = f"Rating of {name}", partial(_ratings, arms, name)
-    return {name: Plot(*plot, data.is_simulated) for name, plot in plots.items()}
-
-
-def _correct(arms: Sequence[ArmFindings], axes: Any) -> None:
-    _intervals(axes, [(arm.arm, arm.correct, PAPER_CORRECT.get(arm.arm)) for arm in arms])
-
-
-def _guesses(arms: Sequence[ArmFindings], margin: float, axes: Any) -> None:
-    rows: list[Row] = [(arm.arm, arm.guesses, None) for arm in arms if arm.guesses]
-    rows += [
-        (f"human and\n{arm.arm}", arm.detection, PAPER_GUESSES if arm.arm == "cdgp" else None)
-        for arm in arms
-        if arm.detection
+    drawings = _drawings(data)
+    order = [
+        (*drawing, data.is_simulated, kind) for drawing in drawings.values() for kind in formats
     ]
-    edges = 100 * (CHANCE - margin), 100 * (CHANCE + margin)
-    axes.axvspan(*edges, color=BAND, label="Chance ± margin")
-    axes.axvline(100 * CHANCE, color=INK, linewidth=0.8, linestyle="--")
-    _intervals(axes, rows)
+    files = iter(run_plotter(order))
+    return {
+        name: Plot(title, data.is_simulated, {kind: next(files) for kind in formats})
+        for name, (title, _) in drawings.items()
+    }
 
 
-def _intervals(axes: Any, rows: Sequence[Row]) -> None:
-    for y, (_, estimate, paper) in enumerate(rows):
-        if estimate.low is not None and estimate.high is not None:
-            axes.plot([100 * estimate.low, 100 * estimate.high], [y, y], color=ACCENT, linewidth=2)
-        axes.plot(100 * estimate.value, y, "o", color=ACCENT, clip_on=False, label="This study")
-        if paper is not None:
-            axes.plot(100 * paper, y + 0.22, "D", color=PAPER, markersize=5, label="CDGP paper")
-    axes.set_yticks(range(len(rows)), [label for label, _, _ in rows])
-    axes.set(xlim=(0, 100), ylim=(len(rows) - 0.4, -0.6))
-    axes.xaxis.set_major_formatter("{x:.0f}%")
-    axes.grid(axis="x", color=GRID)
+def run_plotter(order: Sequence[tuple[str, plotter.Drawing, bool, str]]) -> list[bytes]:
+    finished = subprocess.run(
+        [sys.executable, "-m", plotter.__name__],
+        cwd=Path(__file__).parents[1],
+        input=pickle.dumps(order),
+        capture_output=True,
+        timeout=120,
+        check=True,
+    )
+    return pickle.loads(finished.stdout)
 
 
-def _ratings(arms: Sequence[ArmFindings], scale: str, axes: Any) -> None:
-    width = 0.8 / len(arms)
-    categories = range(1, len(arms[0].ratings[scale].counts) + 1)
-    colours = "#a9b4b4", ACCENT, "#e0a458", "#3d4f8a"
-    for index, (arm, colour) in enumerate(zip(arms, colours, strict=False)):
-        counts = arm.ratings[scale].counts
-        places = [category - 0.4 + width * (index + 0.5) for category in categories]
-        axes.bar(
-            places, [100 * n / sum(counts) for n in counts], width, color=colour, label=arm.arm
-        )
-    axes.set_xticks(categories)
-    axes.yaxis.set_major_formatter("{x:.0f}%")
-    axes.grid(axis="y", color=GRID)
-
-
-def _style(axes: Any, title: str) -> None:
-    axes.set_title(title, fontsize=10, color=INK)
-    axes.set_axisbelow(True)
-    axes.tick_params(length=0, colors=INK, pad=5)
-    axes.spines[:].set_visible(False)
-    handles, labels = axes.get_legend_handles_labels()
-    once = dict(zip(labels, handles, strict=True))
-    layout = {"loc": "outside lower center", "ncols": 4, "columnspacing": 1, "handletextpad": 0.4}
-    axes.figure.legend(once.values(), once, frameon=False, fontsize=9, **layout)
+def _drawings(data: Dataset) -> dict[str, tuple[str, plotter.Drawing]]:
+    arms, study = data.findings.arms, data.study
+    drawings: dict[str, tuple[str, plotter.Drawing]] = {
+        "correct": ("Correct answers, with 95% intervals", partial(plotter.correct, arms))
+    }
+    if study.asks_origin:
+        draw = partial(plotter.guesses, arms, study.plan.guess_margin)
+        drawings["guesses"] = "Right guesses of origin, with 95% intervals", draw
+    for name in study.plan.scales:
+        drawings[f"rating_{name}"] = f"Rating of {name}", partial(plotter.ratings, arms, name)
+    return drawings

@@ -117,7 +117,7 @@ def routes(work):
 @pytest.fixture
 def work(teacher, django_user_model, monkeypatch):
     """One of everything, each holding a word that would show if it leaked."""
-    monkeypatch.setattr("study.plots.Plot.render", lambda plot, kind: b"")
+    monkeypatch.setattr("study.plots.run_plotter", lambda order: [b""] * len(order))
     work = SimpleNamespace(exam=make_exam(teacher))
     work.passage = create_passage(teacher, make_draft("A [Librarytext|a|b|c] day.", "Librarytitle"))
     work.binned = create_passage(teacher, make_draft(title="Binnedtitle"))

@@ -1,9 +1,8 @@
 """Enough English grammar to see a giveaway without a model. When in doubt, it says nothing."""
 
 import re
-from functools import cache
 
-from wordfreq import top_n_list
+from ml.text import commonest_words
 
 
 def _words(text: str) -> frozenset[str]:
@@ -39,13 +38,8 @@ _SUBJECT_START = re.compile(
 )
 
 
-@cache
-def _commonest(count: int) -> frozenset[str]:
-    return frozenset(top_n_list("en", count))
-
-
 def is_content_word(word: str) -> bool:
-    return word not in _FUNCTION_WORDS and word not in _commonest(100)
+    return word not in _FUNCTION_WORDS and word not in commonest_words(100)
 
 
 def article_for(text: str) -> str | None:
@@ -91,12 +85,12 @@ def _ends_in_s(word: str) -> bool:
         return False
     stems = {word[:-1], word.removesuffix("es"), re.sub("ies$", "y", word)} - {word}
     stems |= {word[:-3] + ending for ending in ("f", "fe") if word.endswith("ves")}
-    return bool(stems & _commonest(20_000))
+    return bool(stems & commonest_words(20_000))
 
 
 def _is_base_verb(word: str) -> bool:
     participles = {word + "ing", word.removesuffix("e") + "ing", word + word[-1] + "ing"}
-    return word not in _SAME_IN_THE_PAST and bool(participles & _commonest(20_000))
+    return word not in _SAME_IN_THE_PAST and bool(participles & commonest_words(20_000))
 
 
 def _are_forms_of_one_word(first: str, second: str) -> bool:

@@ -27,8 +27,8 @@ def bundle(data: Dataset) -> bytes:
     design = json.dumps(_design(data), cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
     files["design.json"] = design.encode()
     files["README.txt"] = render_to_string("study/results/README.txt", {"data": data}).encode()
-    for name, plot in plots_of(data).items():
-        files.update({f"plots/{name}.{kind}": plot.render(kind) for kind in ("png", "svg")})
+    for name, plot in plots_of(data, ("png", "svg")).items():
+        files.update({f"plots/{name}.{kind}": content for kind, content in plot.files.items()})
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():

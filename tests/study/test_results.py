@@ -87,7 +87,7 @@ def test_planted_rates_come_back_through_the_database(teacher):
     ],
 )
 def test_the_dashboard_says_in_words_what_the_tests_found(teacher, monkeypatch, guess, verdict):
-    monkeypatch.setattr("study.plots.Plot.render", lambda plot, kind: b"")
+    monkeypatch.setattr("study.plots.run_plotter", lambda order: [b""] * len(order))
     study = opened(teacher, guess_margin=1)
     assert "Nobody has finished yet" in manage(study, "results").text()
     finish(enrol(study), right=lambda answer: answer.arm == "cdgp", guess=guess)

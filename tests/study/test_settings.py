@@ -145,7 +145,7 @@ def test_deleting_a_study_deletes_its_answers(teacher):
 def test_pages_make_as_many_queries_for_a_large_study_as_for_a_small_one(
     teacher_client, teacher, monkeypatch
 ):
-    monkeypatch.setattr("study.plots.Plot.render", lambda plot, kind: b"")
+    monkeypatch.setattr("study.plots.run_plotter", lambda order: [b""] * len(order))
 
     def cost(participants, **design):
         study = opened(teacher, **design)

@@ -2,15 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
-
-from wordfreq import top_n_list
 
 from generator.formats.imported import LETTERS
 from generator.formats.paper.source import HAN, TAKEN, Source, has_chinese, without_glosses
 from ml.cloze import NO_WORD
-from ml.text import MAX_OPTION_CHARACTERS
+from ml.text import MAX_OPTION_CHARACTERS, commonest_words
 
 _REACH = MAX_OPTION_CHARACTERS + 60
 _NEXT_QUESTION = re.compile(rf"{TAKEN}|\n[ \t]*+(?:\([ \t]*+\)[ \t]*+)?\(?\d{{1,3}} ?[.、)](?!\d)")
@@ -162,16 +159,12 @@ def option_texts(source: Source, labels: list[Label], end: int) -> tuple[str, ..
 
 def split_word(option: str) -> str | None:
     """Such as "intere sted", which text taken from a PDF often has."""
+    common = commonest_words(20_000)
     for first, second in pairwise(option.lower().split()):
-        fragments = [w for w in (first, second) if w not in _common_words() or w in _LONE_LETTERS]
-        if fragments and first + second in _common_words():
+        fragments = [w for w in (first, second) if w not in common or w in _LONE_LETTERS]
+        if fragments and first + second in common:
             return f"{first} {second}"
     return None
-
-
-@cache
-def _common_words() -> frozenset[str]:
-    return frozenset(top_n_list("en", 20_000))
 
 
 def _cleaned(option: str) -> str:
