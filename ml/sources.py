@@ -20,7 +20,7 @@ REVISIONS = {
 }
 WEIGHTS = Path(os.environ.get("CLOZE_WEIGHTS_DIR") or Path(__file__).with_name("weights"))
 # Raise this when a change to the code or to a revision alters candidates or verdicts.
-METHOD_VERSION = 1
+METHOD_VERSION = 2
 
 
 def tagger_folder() -> Path:

@@ -2,6 +2,7 @@
 
 import re
 
+from ml.language.articles import article_for
 from ml.text import commonest_words
 
 
@@ -9,8 +10,6 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SILENT_H = re.compile(r"hour|hono|honest|heir")
-_SOUNDED_AS_CONSONANT = re.compile(r"eu|ewe|one\b|once|uni(?![mnd])|unan|u[bkrst][aeiou]|ukr")
 _LOOKS_PLURAL = re.compile(r"[^sui]s$")
 _SINGULAR_CUES = _words("a an another each every")
 _PLURAL_CUES = _words("these those many several few various two three four five six ten")
@@ -42,15 +41,11 @@ def is_content_word(word: str) -> bool:
     return word not in _FUNCTION_WORDS and word not in commonest_words(100)
 
 
-def article_for(text: str) -> str | None:
-    """A or an, by the sound that the text begins with."""
-    first = text.split()[0] if text.split() else ""
-    if not first[:1].isalpha() or not first.isascii() or first[:2].isupper() or len(first) < 2:
-        return None
-    word = first.lower()
-    if _SILENT_H.match(word):
-        return "an"
-    return "an" if word[0] in "aeiou" and not _SOUNDED_AS_CONSONANT.match(word) else "a"
+def cannot_follow(article: str, text: str) -> bool:
+    """Whether "a" or "an" is wrong before the text. Initials and numbers may be read either way."""
+    first = text.partition(" ")[0]
+    is_word = len(first) > 1 and first.isascii() and first[0].isalpha() and not first[:2].isupper()
+    return is_word and article_for(first) != article.lower()
 
 
 def disagreeing_word(before: str, key: str, distractor: str, after: str) -> str | None:

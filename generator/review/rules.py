@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from generator.review.grammar import article_for, disagreeing_word, is_content_word
+from generator.review.grammar import cannot_follow, disagreeing_word, is_content_word
 from generator.sheet import fold
 from ml.cloze import PART_SEPARATOR, Span
 
@@ -80,7 +80,7 @@ def _giveaways(setting: Setting, text: str, index: int) -> Iterator[Fault]:
     for place, (key, part) in enumerate(zip(setting.key_parts, parts, strict=True)):
         before = setting.before(place)
         article = re.search(r"(?<![\w/'’])(an?|An|(?<![a-z] )A)\s+[\"“‘']?\Z", before)
-        if article and article_for(part) not in (None, article[1].lower()):
+        if article and cannot_follow(article[1], part):
             message = f"‘{part}’ cannot follow ‘{article[1]}’, which helps to give the key away."
             yield Fault("article", message, index)
         elif word := disagreeing_word(before, key, part, setting.after(place)):

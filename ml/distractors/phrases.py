@@ -7,8 +7,9 @@ from itertools import zip_longest
 
 from ml.distractors.target import Target
 from ml.distractors.verbs import idiom_variants, is_helper, phrasal_variants, verb_variants
+from ml.language.articles import article_for
 from ml.language.classes import PARTICLES, set_mates
-from ml.language.forms import article_for, inflect, readings
+from ml.language.forms import inflect, readings
 from ml.language.tagging import Word
 from ml.language.vocabulary import is_offensive, is_usable, zipf
 from ml.solver.items import Item

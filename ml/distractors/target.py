@@ -6,15 +6,9 @@ from functools import cached_property
 
 from ml.cloze import Span
 from ml.language import wordnet
+from ml.language.articles import article_for
 from ml.language.classes import FUNCTION_WORDS, set_mates
-from ml.language.forms import (
-    article_for,
-    in_case_of,
-    lemmas_of,
-    plain_tag,
-    pos_of_tag,
-    readings,
-)
+from ml.language.forms import in_case_of, lemmas_of, plain_tag, pos_of_tag, readings
 from ml.language.tagging import Word, words_in, words_of
 from ml.language.vocabulary import is_usable
 from ml.solver.items import Item

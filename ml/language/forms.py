@@ -1,4 +1,4 @@
-"""Inflection, articles and letter case."""
+"""Inflection and letter case."""
 
 import re
 from functools import cache, lru_cache
@@ -9,9 +9,6 @@ from ml.language import wordnet
 
 BASE_TAGS = {"NOUN": "NN", "VERB": "VB", "ADJ": "JJ", "ADV": "RB"}
 _SAME_FORM = {"VBP": "VB", "NNP": "NN", "NNPS": "NNS"}
-_VOWEL_SOUND = re.compile(
-    r"hour|honest|hono|heir|8|1[18]\b|(?!uni[^mnd]|u[bkrst][aeiou]|eu|one\b|once)[aeiou]"
-)
 
 
 def plain_tag(tag: str) -> str:
@@ -59,10 +56,6 @@ def readings(word: str) -> dict[str, str]:
 
 def lemmas_of(word: str) -> set[str]:
     return {word, *readings(word).values()}
-
-
-def article_for(text: str) -> str:
-    return "an" if _VOWEL_SOUND.match(text.lower()) else "a"
 
 
 def in_case_of(key: str, text: str, *, opens_sentence: bool = False) -> str:

@@ -20,6 +20,7 @@ def faults(marked, *distractors):
     [
         ("She ate an [[apple]].", ["orange", "pear"], [("article", 1)]),
         ("It took a [[day]].", ["hour", "university", "European"], [("article", 0), ("case", 2)]),
+        ("It was an [[easy]] vote.", ["unanswered", "unanimous", "FBI"], [("article", 1)]),
         ("She ate a(n) [[apple]].", ["orange", "pear"], []),
         ("Plan A [[failed]].", ["ended", "worked"], []),
         ("The [[dogs]] are loud.", ["cats", "bird"], [("agreement", 1)]),

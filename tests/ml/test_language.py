@@ -6,7 +6,8 @@ from ml.distractors.phrases import number_candidates
 from ml.distractors.screen import screened
 from ml.distractors.verbs import phrasal_variants, verb_variants
 from ml.interface import Request
-from ml.language.forms import article_for, in_case_of
+from ml.language.articles import article_for
+from ml.language.forms import in_case_of
 from ml.language.tagging import Word
 from ml.language.vocabulary import is_usable
 

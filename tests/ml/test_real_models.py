@@ -11,7 +11,8 @@ from ml.commands.generate import blanks_for
 from ml.engine import ModelEngine, load_engine
 from ml.evaluation.speed import PASSAGE
 from ml.interface import FEATURE_LABELS, Focus, Question, Request, Status
-from ml.language.forms import article_for, readings
+from ml.language.articles import article_for
+from ml.language.forms import readings
 from ml.language.vocabulary import level_of
 from ml.markup import parse_markup
 from ml.models import Models, shared_models
