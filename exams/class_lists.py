@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from exams.models import MAX_NAME_CHARACTERS
 from ml.errors import InputError
-from ml.text import normalise
+from ml.text import one_line
 
 MAX_STUDENTS = 2000
 HEADER_WITHIN_ROWS = 30
@@ -48,17 +48,13 @@ class Listed(NamedTuple):
     school_id: str = ""
 
 
-def tidy_name(text: str) -> str:
-    return " ".join(normalise(text).split())
-
-
 def read_class_list(rows: Sequence[Sequence[str]]) -> list[Listed]:
     first, names, school_id = _columns(rows)
     entries: list[Listed] = []
     lines_by_id: dict[str, int] = {}
     for line, row in enumerate(rows[first:], first + 1):
         parts = [row[column] for column in names if row[column]]
-        entry = Listed(tidy_name(" ".join(parts)), "" if school_id is None else row[school_id])
+        entry = Listed(one_line(" ".join(parts)), "" if school_id is None else row[school_id])
         is_repeated_header = first > 0 and row == rows[first - 1]
         is_aside = any(map(_NOT_A_STUDENT.fullmatch, [*parts, entry.school_id]))
         if not any(entry) or is_repeated_header or is_aside:

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from generator.models import Blank, Option, Passage
-from generator.pasting import one_line
 from generator.sheet import Sheet
+from ml.text import one_line
 
 _MAX_TERMS = 10
 

@@ -6,7 +6,7 @@ import textwrap
 from generator.drafts import Draft, DraftBlank
 from ml.cloze import Cloze
 from ml.markup import parse_markup
-from ml.text import MAX_CHARACTERS, check_cloze, check_text, normalise
+from ml.text import MAX_CHARACTERS, check_cloze, check_text, normalise, one_line
 
 SAMPLE = Draft(
     "The Repair Café",
@@ -40,10 +40,6 @@ def read_pasted(source: str, title: str = "") -> Draft:
         check_text(cloze.text)
     blanks = tuple(DraftBlank(gap.spans) for gap in cloze.gaps)
     return Draft(one_line(title) or title_from(cloze.text), cloze.text, blanks)
-
-
-def one_line(text: str) -> str:
-    return " ".join(normalise(text).split())
 
 
 def title_from(text: str) -> str:

@@ -29,6 +29,10 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _LINE_BREAK.sub("\n", text))).strip()
 
 
+def one_line(text: str) -> str:
+    return " ".join(normalise(text).split())
+
+
 def for_models(text: str) -> str:
     """Straight quotes, and spaces for Chinese glosses. Every character keeps its place."""
     return _GLOSS.sub(lambda gloss: " " * len(gloss.group()), text).translate(_STRAIGHT)
@@ -40,28 +44,47 @@ def starts_sentence(before: str) -> bool:
 
 
 def check_text(text: str) -> None:
+    _check_length(text)
+    if not looks_english(text):
+        raise InputError("This text does not look like English, the only language the models know.")
+
+
+def check_cloze(cloze: Cloze) -> None:
+    """Whether the models can take it."""
+    check_text(cloze.text)
+    if not cloze.gaps:
+        raise InputError("The passage has no blanks. Mark at least one word.")
+    _check_gaps(cloze)
+
+
+def check_limits(cloze: Cloze) -> None:
+    """Whether it can be stored, whatever its language and with or without blanks."""
+    _check_length(cloze.text)
+    _check_gaps(cloze)
+
+
+def _check_length(text: str) -> None:
     if len(text) > MAX_CHARACTERS or len(WORD.findall(text)) > MAX_WORDS:
         raise InputError(
             f"The passage is too long: the limit is {MAX_WORDS:,} words ({MAX_CHARACTERS:,} "
             "characters). Split it into shorter passages."
         )
     if not WORD.search(text):
-        raise InputError("The passage is empty. Paste or type some English text.")
-    if not looks_english(text):
-        raise InputError("This text does not look like English, the only language the models know.")
+        raise InputError("The passage is empty: it needs some English text.")
 
 
-def check_cloze(cloze: Cloze) -> None:
-    check_text(cloze.text)
-    if not cloze.gaps:
-        raise InputError("The passage has no blanks. Mark at least one word.")
+def _check_gaps(cloze: Cloze) -> None:
     if len(cloze.gaps) > MAX_BLANKS:
         raise InputError(f"The passage has {len(cloze.gaps)} blanks: the limit is {MAX_BLANKS}.")
     if any(len(gap.spans) > MAX_LINKED for gap in cloze.gaps):
         raise InputError(f"At most {MAX_LINKED} blanks can be linked into one question.")
     spans = sorted(span for gap in cloze.gaps for span in gap.spans)
-    if any(end - start > MAX_OPTION_CHARACTERS for start, end in spans):
-        raise InputError(f"A blank is too long: the limit is {MAX_OPTION_CHARACTERS} characters.")
+    for start, end in spans:
+        if end - start > MAX_OPTION_CHARACTERS:
+            raise InputError(
+                f"A blank is too long: the limit is {MAX_OPTION_CHARACTERS} characters. "
+                f"It begins “{one_line(cloze.text[start : start + 30])}”."
+            )
     if any(first[1] > second[0] for first, second in pairwise(spans)):
         raise InputError("Two blanks overlap.")
 

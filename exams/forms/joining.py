@@ -4,9 +4,9 @@ from django import forms
 from django.http import QueryDict
 
 from exams import codes
-from exams.class_lists import tidy_name
 from exams.models import MAX_NAME_CHARACTERS, Exam, Student
 from exams.students import in_name_order, join_by_name, join_from_list, labels_of
+from ml.text import one_line
 
 
 class NameField(forms.CharField):
@@ -14,7 +14,7 @@ class NameField(forms.CharField):
         super().__init__(max_length=MAX_NAME_CHARACTERS, **options)
 
     def to_python(self, value: object) -> str:
-        return tidy_name(super().to_python(value) or "")
+        return one_line(super().to_python(value) or "")
 
 
 class CodeForm(forms.Form):

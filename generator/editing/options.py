@@ -3,12 +3,11 @@
 from generator.drafts import Origin
 from generator.generation import ask_for_distractors
 from generator.models import Option
-from generator.pasting import one_line
 from generator.review.findings import setting_of
 from generator.review.rules import find_faults, matching_case
 from generator.sheet import Item, Sheet
 from ml.errors import InputError
-from ml.text import MAX_OPTION_CHARACTERS
+from ml.text import MAX_OPTION_CHARACTERS, one_line
 
 
 def option_in(item: Item, slot: int) -> Option:

@@ -3,10 +3,11 @@
 from generator.drafts import Origin
 from generator.generation import ask_for_distractors
 from generator.models import ANY_LEVEL, OPTION_COUNTS, Passage
-from generator.pasting import one_line, title_from
+from generator.pasting import title_from
 from generator.sheet import Item, Sheet
 from ml.errors import InputError
 from ml.interface import LEVELS, Difficulty
+from ml.text import one_line
 from solver.forms import PROFILE_CHOICES
 
 MAX_TITLE = 200

@@ -7,7 +7,7 @@ from typing import Any
 from generator.formats.imported import GAP, LETTERS, Choice, Imported, assemble
 from generator.formats.spacing import tidy
 from ml.errors import InputError
-from ml.text import normalise
+from ml.text import normalise, one_line
 
 
 def read_record(record: Mapping[str, Any], title: str) -> Imported:
@@ -25,7 +25,7 @@ def choice_of(options: object, answer: object) -> Choice:
     """``answer`` is a letter, an index from 0, or None."""
     if not isinstance(options, list) or not all(isinstance(o, str | int | float) for o in options):
         raise InputError("Each question's options must be a list of words.")
-    texts = tuple(" ".join(normalise(str(option)).split()) for option in options)
+    texts = tuple(one_line(str(option)) for option in options)
     if len(texts) < 2 or not all(texts):
         raise InputError("A question has an empty option, or fewer than two.")
     if answer is None:

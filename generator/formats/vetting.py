@@ -1,12 +1,10 @@
 """The checks that every imported passage goes through, whatever its format."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 from generator.drafts import Draft
-from generator.formats.imported import Imported, Note, listed, quoted
-from ml.errors import InputError
-from ml.text import MAX_BLANKS, MAX_CHARACTERS, MAX_LINKED, MAX_OPTION_CHARACTERS, MAX_WORDS, WORD
+from generator.formats.imported import Imported, Note, listed
+from ml.text import MAX_OPTION_CHARACTERS, check_limits
 
 MAX_DISTRACTORS = 4
 MAX_TITLE_CHARACTERS = 200
@@ -15,7 +13,7 @@ MAX_TITLE_CHARACTERS = 200
 def vetted(passage: Imported, default_title: str) -> Imported:
     """With a title, and a warning for each doubtful question. Raises if it cannot be stored."""
     draft, notes = passage.draft, list(passage.warnings)
-    _check_limits(draft)
+    check_limits(draft.cloze)
     cloze, blanks = draft.cloze, []
     found: dict[str, list[int]] = {}
     for index, blank in enumerate(draft.blanks):
@@ -36,26 +34,6 @@ def vetted(passage: Imported, default_title: str) -> Imported:
     title = " ".join((draft.title or default_title).split()) or _opening(draft)
     draft = replace(draft, title=title[:MAX_TITLE_CHARACTERS], blanks=tuple(blanks))
     return replace(passage, draft=draft, warnings=tuple(notes))
-
-
-def _check_limits(draft: Draft) -> None:
-    if len(draft.text) > MAX_CHARACTERS or len(WORD.findall(draft.text)) > MAX_WORDS:
-        raise InputError(
-            f"It is too long: the limit is {MAX_WORDS:,} words ({MAX_CHARACTERS:,} characters)."
-        )
-    if not WORD.search(draft.text):
-        raise InputError("It has no text.")
-    if len(draft.blanks) > MAX_BLANKS:
-        raise InputError(f"It has {len(draft.blanks)} blanks: the limit is {MAX_BLANKS}.")
-    if any(len(blank.spans) > MAX_LINKED for blank in draft.blanks):
-        raise InputError(f"At most {MAX_LINKED} blanks can be linked into one question.")
-    spans = sorted(span for blank in draft.blanks for span in blank.spans)
-    if any(first[1] > second[0] for first, second in pairwise(spans)):
-        raise InputError("Two of its blanks overlap.")
-    for start, end in spans:
-        if end - start > MAX_OPTION_CHARACTERS:
-            key = quoted(draft.text[start:end])
-            raise InputError(f"The key {key} is over {MAX_OPTION_CHARACTERS} characters long.")
 
 
 def _opening(draft: Draft) -> str:

@@ -7,7 +7,7 @@ from generator.formats import files
 from generator.sheet import fold
 from generator.storage import passages_of
 from ml.errors import InputError
-from ml.text import MAX_OPTION_CHARACTERS, normalise
+from ml.text import MAX_OPTION_CHARACTERS, one_line
 from study.materials import ArmSet, Blank
 
 
@@ -79,9 +79,7 @@ class DistractorsForm(ReasonForm):
             for name in _names(arm_set):
                 if name in self.errors:
                     continue
-                text = self.cleaned_data[name] = " ".join(
-                    normalise(self.cleaned_data[name]).split()
-                )
+                text = self.cleaned_data[name] = one_line(self.cleaned_data[name])
                 if not text:
                     self.add_error(name, "Every arm needs the same number of distractors.")
                 elif fold(text) in seen:
