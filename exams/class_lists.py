@@ -14,29 +14,15 @@ HEADER_WITHIN_ROWS = 30
 
 # Headings without case, spaces or punctuation; earlier ones are preferred.
 FULL_NAME = (
-    "fullname",
-    "studentname",
-    "pupilname",
-    "name",
-    "names",
-    "姓名",
-    "学生姓名",
-    "學生姓名",
+    *("fullname", "studentname", "pupilname", "name", "names"),
+    *("姓名", "学生姓名", "學生姓名"),
 )
 PERSON = ("student", "students", "pupil", "pupils", "learner", "candidate", "学生", "學生")
 GIVEN_NAME = ("firstname", "givenname", "forename", "legalforename", "preferredname", "first", "名")
 FAMILY_NAME = ("lastname", "surname", "familyname", "legalsurname", "last", "姓")
 SCHOOL_ID = (
-    *(
-        "studentid",
-        "studentnumber",
-        "studentno",
-        "pupilid",
-        "sisuserid",
-        "idnumber",
-        "学号",
-        "學號",
-    ),
+    *("studentid", "studentnumber", "studentno", "pupilid", "sisuserid", "idnumber"),
+    *("学号", "學號"),
     *("admissionnumber", "admissionno", "adno", "candidatenumber", "upn", "id", "rollno"),
 )
 # Rows that gradebook exports and spreadsheets put among the students.

@@ -15,7 +15,7 @@ from generator.drafts import Distractor, Draft, Origin
 from generator.titles import title_without_keys
 from ml.errors import InputError
 
-# The plain form posts a field per question, and Django takes 1,000 fields.
+# Far more than one sitting needs. A student's page holds them all, and so may one request.
 MAX_QUESTIONS = 500
 
 OptionSets = Mapping[str, Sequence[Distractor]]

@@ -1,7 +1,9 @@
 import os
 import tempfile
 
-os.environ.setdefault("CLOZE_DATA_DIR", tempfile.mkdtemp(prefix="cloze-tests-"))
+if "CLOZE_DATA_DIR" not in os.environ:
+    _scratch = tempfile.TemporaryDirectory(prefix="cloze-tests-", ignore_cleanup_errors=True)
+    os.environ["CLOZE_DATA_DIR"] = _scratch.name
 os.environ.setdefault("CLOZE_SECRET_KEY", "for tests only")
 
 from cloze_site.settings import *  # noqa: F403

@@ -54,16 +54,10 @@ def file_name(drafts: Sequence[Draft], name: str, options: PrintOptions) -> str:
     title = drafts[0].title.rstrip("…")[:60] if len(drafts) == 1 else f"{len(drafts)} passages"
     chosen = FORMATS[name]
     if name in _PRINTERS:
-        return (
-            title
-            + {"both": "", "sheet": " (students)", "key": " (key)"}[options.part]
-            + chosen.suffix
-        )
-    return (
-        f"{title} ({chosen.label}){chosen.suffix}"
-        if chosen.is_for_students
-        else title + chosen.suffix
-    )
+        title += {"both": "", "sheet": " (students)", "key": " (key)"}[options.part]
+    elif chosen.is_for_students:
+        title += f" ({chosen.label})"
+    return title + chosen.suffix
 
 
 def has_questions(draft: Draft) -> bool:

@@ -31,20 +31,15 @@ def run(arguments: argparse.Namespace) -> int:
         rows = list(parse_rows(source, lambda fields: _cloze(text_field(fields, "text"))))
     else:
         rows = [Row(path.stem, _cloze(source))]
+    difficulty = Difficulty(arguments.difficulty)
+    like = Request(gap=0, count=arguments.options - 1, difficulty=difficulty, level=arguments.level)
     engine = None
     for row in with_progress(rows, "passages"):
         if isinstance(row.value, InputError):
             report_error(row.id, row.value, as_json=arguments.json)
             continue
         engine = engine or options.engine_from(arguments)
-        blanks = blanks_for(
-            engine,
-            row.value,
-            Request(
-                0, arguments.options - 1, (), (), Difficulty(arguments.difficulty), arguments.level
-            ),
-            check=not arguments.no_check,
-        )
+        blanks = blanks_for(engine, row.value, like, check=not arguments.no_check)
         report({"id": row.id, "blanks": blanks}, _readable(row.id, blanks), as_json=arguments.json)
     return 0 if engine else 2
 

@@ -13,23 +13,10 @@ from ml.language.classes import FUNCTION_WORDS
 from ml.language.forms import lemmas_of, readings
 
 # On the borrowed lists for a rare or slang sense only.
-_HARMLESS = frozenset(
-    [
-        "fat",
-        "kill",
-        "oral",
-        "organ",
-        "pot",
-        "slope",
-        "strip",
-        "stroke",
-        "facial",
-        "thrust",
-        "weed",
-        "taco",
-        "throwaway",
-    ]
-)
+_HARMLESS = frozenset([
+    "fat", "kill", "oral", "organ", "pot", "slope", "strip", "stroke", "facial", "thrust", "weed",
+    "taco", "throwaway",
+])  # fmt: skip
 _ALSO_OFFENSIVE = frozenset(
     ["idiot", "idiotic", "dumb", "cripple", "sexy", "suicide", "prostitute", "lesbian", "gypsy"]
 )

@@ -61,10 +61,7 @@ class Evidence:
             # The reader scores one token per blank, so it counts for less once an option has more.
             if any(row["is_split"] for row in group):
                 for row in group:
-                    row["reader_if_split"], row["infiller_if_split"] = (
-                        row["reader"],
-                        row["infiller"],
-                    )
+                    row.update(reader_if_split=row["reader"], infiller_if_split=row["infiller"])
         return rows
 
     def glance(self, item: Item, option: str) -> dict[str, float]:

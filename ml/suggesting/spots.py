@@ -46,9 +46,7 @@ def listed_spots(text: str, entry: str) -> Iterator[Spot]:
     for index in range(len(words) - len(wanted) + 1 if wanted else 0):
         run = words[index : index + len(wanted)]
         texts = [for_models(word.text).lower() for word in run]
-        if (wanted[0] == run[0].lemma or wanted[0] in lemmas_of(texts[0])) and texts[1:] == wanted[
-            1:
-        ]:
+        if wanted[0] in (run[0].lemma, *lemmas_of(texts[0])) and texts[1:] == wanted[1:]:
             yield Spot((run[0].span[0], run[-1].span[1]), index, run[0])
 
 

@@ -228,7 +228,8 @@ def small_disk(tmp_path):
     folder.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=8m", "tmpfs", folder]
     if not hasattr(os, "geteuid") or subprocess.run(mount, capture_output=True).returncode:
-        pytest.skip("making a small disk takes root, on Linux")
+        give_up = pytest.fail if os.environ.get("CLOZE_TEST_SERVICES") else pytest.skip
+        give_up("making a small disk takes root, on Linux")
     yield folder
     subprocess.run(["umount", "--lazy", folder], check=True)
 

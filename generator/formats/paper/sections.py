@@ -76,13 +76,11 @@ def _mend_numbers(source: Source, section: Section) -> None:
         return
     offsets = [number - index for index, number in enumerate(printed) if number is not None]
     for index, row in enumerate(rows):
+        # A row at either end has one neighbour, so the next but one is asked too.
+        further = [2] if not index else [index - 2] if index == len(rows) - 1 else []
         around = {
             number - place
-            for place in (
-                index - 1,
-                index + 1,
-                *([2] if not index else [index - 2] if index == len(rows) - 1 else []),
-            )
+            for place in (index - 1, index + 1, *further)
             if 0 <= place < len(rows) and (number := printed[place]) is not None
         }
         earlier = [other.number for other in rows[max(0, index - 50) : index]]
