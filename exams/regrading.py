@@ -13,7 +13,9 @@ def regrade(question: Question, accepted: set[int], *, dropped: bool) -> Change 
     """``accepted`` holds the ids of the options that earn the mark. None if nothing changes."""
     exam, options = question.passage.exam, list(question.options.all())
     if not any(option.pk in accepted for option in options):
-        raise InputError("Accept at least one answer, or drop the question.")
+        if not dropped:
+            raise InputError("Accept at least one answer, or drop the question.")
+        accepted = {option.pk for option in options if option.accepted}  # in case it counts again
     flipped = [option for option in options if option.accepted != (option.pk in accepted)]
     steps = [
         f"{'stopped accepting' if option.accepted else 'accepted'} “{option.text}”"

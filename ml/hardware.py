@@ -12,7 +12,10 @@ from ml.errors import InputError
 def device() -> torch.device:
     """``CLOZE_DEVICE`` if set, else CUDA, else Apple's MPS, else the CPU."""
     if name := os.environ.get("CLOZE_DEVICE"):
-        return torch.device(name)
+        try:
+            return torch.empty(0, device=name).device
+        except (RuntimeError, AssertionError) as error:
+            raise InputError(f"CLOZE_DEVICE={name} cannot be used here. Try cpu.") from error
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")

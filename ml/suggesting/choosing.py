@@ -45,7 +45,7 @@ def suggest_blanks(
     }
     chosen = _spread(text, answerable, count, taken)
     reason = (
-        "the passage has no more words of this kind that can be answered from their context and "
+        "The passage has no more words of this kind that can be answered from their context and "
         "stand clear of the other blanks. Add text or choose another focus."
     )
     return _suggested(chosen, count, reason)
@@ -69,7 +69,7 @@ def blanks_from_list(
                 (s.word.sentence > 0, min(d, 60)) for s, d in zip(free, distances, strict=True)
             ]
             chosen.append(free[ranks.index(max(ranks))])
-    reason = "each word of the list is used once."
+    reason = "Each word of the list is used once."
     if absent:
         reason += f" Not in the passage: {', '.join(absent)}."
     return _suggested(chosen, count, reason)
@@ -77,10 +77,7 @@ def blanks_from_list(
 
 def _suggested(chosen: Sequence[Spot], count: int, reason: str) -> SuggestedBlanks:
     gaps = tuple(Gap((span,)) for span in sorted(spot.span for spot in chosen))
-    is_short = len(gaps) < count
-    return SuggestedBlanks(
-        gaps, f"Made {len(gaps)} of {count} blanks: {reason}" if is_short else ""
-    )
+    return SuggestedBlanks(gaps, reason if len(gaps) < count else "")
 
 
 def _spread(

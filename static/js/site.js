@@ -1,4 +1,4 @@
-// What every page shares: failed requests, fresh CSRF tokens, confirmations and copy buttons.
+// What every page shares: failed requests, CSRF tokens, confirmations, double clicks, copy buttons.
 
 const problemArea = document.getElementById("site-problem");
 
@@ -76,6 +76,19 @@ document.addEventListener("submit", (event) => {
   const field = event.target.elements.csrfmiddlewaretoken;
   if (field && csrfToken()) field.value = csrfToken();
 }, true);
+
+// The second half of a double click must not make a second passage, copy or study.
+const DOUBLE_CLICK_MS = 2000;
+let lastSent = {};
+addEventListener("pageshow", () => { lastSent = {}; });
+addEventListener("input", () => { lastSent = {}; });
+addEventListener("submit", (event) => {
+  const { target: form, submitter, timeStamp } = event;
+  if (event.defaultPrevented || form.method !== "post") return;
+  const isRepeat = lastSent.form === form && lastSent.submitter === submitter;
+  if (isRepeat && timeStamp - lastSent.timeStamp < DOUBLE_CLICK_MS) event.preventDefault();
+  else lastSent = { form, submitter, timeStamp };
+});
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");

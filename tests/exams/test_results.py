@@ -46,6 +46,12 @@ def test_a_dropped_question_leaves_the_marks_until_it_is_counted_again(teacher):
     assert mark_of(attempt).out_of == 3
 
 
+def test_a_question_with_no_right_answer_can_be_dropped(teacher):
+    attempt = sit(make_exam(teacher), choices=KEYS)
+    manage(attempt.exam, "results").press("Regrade question 1", accepted=[], dropped="on")
+    assert (mark_of(attempt).score, mark_of(attempt).out_of) == (2, 2)
+
+
 def test_a_question_keeps_at_least_one_answer_of_its_own(teacher):
     page = manage(make_exam(teacher), "results")
     assert "Accept at least one" in page.press("Regrade question 1", accepted=ids_of("rain")).text()

@@ -138,7 +138,7 @@ def test_suggested_blanks_follow_the_focus_and_spare_the_first_sentence():
 
 def test_too_few_blanks_are_explained():
     engine = load_engine("default")
-    assert "of 10 blanks" in engine.suggest_blanks("It is cold.", 10).shortfall
+    assert engine.suggest_blanks("It is cold.", 10).shortfall.startswith("The passage has no more")
     listed = engine.suggest_blanks(
         GARDEN, 3, focus=Focus.WORD_LIST, words=["argue", "end up", "ox"]
     )

@@ -23,16 +23,10 @@ form.addEventListener("input", () => {
   keep(false);
 });
 
-let isSending = false;
-addEventListener("pageshow", () => { isSending = false; });
-
 form.addEventListener("submit", (event) => {
   const isHuge = text.value.length > MAX_SENT;
   text.setCustomValidity(isHuge ? "The passage is far too long. Split it into shorter passages." : "");
-  if (!text.reportValidity() || isSending) return event.preventDefault();
-  // A double click must not make two passages.
-  isSending = true;
-  setTimeout(() => { isSending = false; }, 3000);
+  if (!text.reportValidity()) return event.preventDefault();
   keep(true);
 });
 keep(false);
