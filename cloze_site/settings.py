@@ -22,6 +22,8 @@ SWEEPS = [
     "exams.attempts.submit_overdue",
 ]
 SWEEP_SECONDS = 3
+# A function that each worker calls before its first job.
+WARM_UP = "generator.warming.warm_up"
 # A worker that has been silent for this long is taken for dead.
 LEASE_SECONDS = environment.whole_number("CLOZE_LEASE_SECONDS", 30)
 MAX_QUEUED_JOBS = environment.whole_number("CLOZE_MAX_QUEUED_JOBS", 500)
@@ -101,6 +103,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LANGUAGE_CODE = "en-gb"
+USE_I18N = False
 TIME_ZONE = environment.time_zone()
 
 EMAIL_HOST = os.environ.get("CLOZE_MAIL_HOST", "")

@@ -4,9 +4,9 @@ A sheet holds no id and no origin, and holds the key only when it was asked for.
 """
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from exams.disguise import written_alike
 from exams.models import Attempt, ExamPassage, Option
@@ -92,31 +92,25 @@ def questions_of(sheet: Sheet) -> list[SheetQuestion]:
 
 
 def sheet_of(attempt: Attempt, *, with_keys: bool = False) -> Sheet:
-    answers = list(attempt.answers.select_related("question"))
-    asked = attempt.answers.values("question")
-    options = {
-        pk: (text, with_keys and accepted)
-        for pk, text, accepted in Option.objects.filter(question__in=asked)
-        .order_by()
-        .values_list("pk", "text", "accepted")
-    }
-    passages = ExamPassage.objects.in_bulk({answer.question.passage_id for answer in answers})
-    sheet = []
-    for passage_id, group in groupby(answers, lambda answer: answer.question.passage_id):
-        questions = [
-            SheetQuestion(
-                answer.number,
-                answer.question.spans,
-                [options[pk][0] for pk in answer.shown],
-                answer.choice,
-                answer.revision,
-                _positions(options[pk][1] for pk in answer.shown),
-                answer.question.dropped,
-            )
-            for answer in group
-        ]
-        sheet.append(cut(passages[passage_id].title, passages[passage_id].text, questions))
-    return sheet
+    """Reads plain rows, not model instances, because a whole school asks for this at once."""
+    rows = attempt.answers.values_list(
+        *("number", "shown", "option", "revision"),
+        *("question__passage", "question__spans", "question__dropped"),
+    )
+    asked = Option.objects.filter(question__answers__attempt=attempt).order_by()
+    texts, accepted = {}, set()
+    for pk, text, is_accepted in asked.values_list("pk", "text", "accepted"):
+        texts[pk] = text
+        if with_keys and is_accepted:
+            accepted.add(pk)
+    questions = defaultdict(list)
+    for number, shown, chosen, revision, passage_id, spans, dropped in rows:
+        choice = None if chosen is None else shown.index(chosen)
+        options, keys = [texts[pk] for pk in shown], _positions(pk in accepted for pk in shown)
+        question = SheetQuestion(number, spans, options, choice, revision, keys, dropped)
+        questions[passage_id].append(question)
+    passages = ExamPassage.objects.in_bulk(questions)
+    return [cut(passages[pk].title, passages[pk].text, own) for pk, own in questions.items()]
 
 
 def sheet_of_draft(draft: Draft) -> Sheet:

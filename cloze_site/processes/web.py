@@ -11,6 +11,7 @@ from django.urls import resolve
 from django.utils.module_loading import import_string
 from waitress import create_server
 
+from cloze_site.processes.channel import PatientChannel
 from cloze_site.processes.chores import repeat
 
 THREADS = 8
@@ -29,6 +30,7 @@ def serve_requests(listener: socket, ready: socket) -> None:
         **_connection_options(),
         **_proxy_options(),
     )
+    server.channel_class = PatientChannel
     resolve("/healthz")  # imports every view before the first student waits for it
     for path in settings.SWEEPS:
         repeat(import_string(path), settings.SWEEP_SECONDS)

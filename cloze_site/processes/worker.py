@@ -8,10 +8,14 @@ from contextlib import suppress
 import psutil
 from django.conf import settings
 from django.db import Error, close_old_connections
+from django.utils.module_loading import import_string
 
+from cloze_site.commands.startup import engine_is_ours
 from cloze_site.processes.chores import repeat
 from cloze_site.processes.supervisor import Child
 
+# With less free memory than this, the models are left until a job needs them.
+ROOM_FOR_MODELS = 3 * 2**30
 logger = logging.getLogger(__name__)
 
 
@@ -30,7 +34,16 @@ def _work() -> None:
     _yield_to_students()
     repeat(end_if_hung, 60)
     repeat(consumer.beat, settings.LEASE_SECONDS / 6)
+    _warm_up()
     consumer.consume()
+
+
+def _warm_up() -> None:
+    if engine_is_ours() and psutil.virtual_memory().available >= ROOM_FOR_MODELS:
+        try:
+            import_string(settings.WARM_UP)()
+        except Exception:  # The first job will meet the same fault, and tell its teacher.
+            logger.exception("The models could not be loaded in advance.")
 
 
 def _yield_to_students() -> None:

@@ -57,8 +57,7 @@ def _full_reply(
 ) -> HttpResponse:
     if refused and attempt.submitted_at:
         keep_late(attempt, refused)
-    rows = attempt.answers.filter(number__in=[choice.number for choice in choices])
-    answers = {answer.number: answer for answer in rows.select_related("option")}
+    answers = _answers_to(attempt, choices) if choices else {}
     state = "saved"
     for choice in refused:
         answer = answers.get(choice.number)
@@ -76,6 +75,11 @@ def _full_reply(
         "answers": [_described(answer, attempt.exam.is_practice) for answer in answers.values()],
     }
     return JsonResponse(reply)
+
+
+def _answers_to(attempt: Attempt, choices: Sequence[Choice]) -> dict[int, Answer]:
+    rows = attempt.answers.filter(number__in=[choice.number for choice in choices])
+    return {answer.number: answer for answer in rows.select_related("option")}
 
 
 def _described(answer: Answer, with_feedback: bool) -> dict[str, int | None]:

@@ -1,1 +1,1 @@
-"""A whole exam under load, with Locust: python -m tests.load laptop, or school."""
+"""Trials too long for the suite: python -m tests.load laptop, school or memory."""

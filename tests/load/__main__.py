@@ -1,4 +1,4 @@
-"""Starts a site on loopback, runs Locust against it, and checks the database afterwards."""
+"""Starts a site on loopback, and runs a whole exam against it or weighs its web process."""
 
 import argparse
 import csv
@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from tests.load.tour import tour
+from tests.site import sample
 from tests.site.clients import lost_answers
 from tests.site.engines import BUSY
 from tests.site.seeds import seed
@@ -23,19 +25,23 @@ JOIN_SECONDS = 55  # leaves the last student time to get in within the minute
 EXAM_SECONDS = 120
 # More than a worker can finish during the exam.
 PASSAGES = 200
+WEB_MEGABYTES = 200
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.load", description=__doc__)
-    parser.add_argument("size", choices=STUDENTS)
+    parser.add_argument("trial", choices=[*STUDENTS, "memory"])
     parser.add_argument("--stand-in", action="store_true", help="arithmetic in place of the models")
     arguments = parser.parse_args()
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
-        if arguments.size == "laptop":
+        if arguments.trial == "memory":
+            site = stack.enter_context(sample.install(Site(folder)).serving())
+            return 0 if weigh_web_process(site) else 1
+        if arguments.trial == "laptop":
             site = Site(folder, BUSY if arguments.stand_in else REAL_ENGINE)
             stack.enter_context(site.serving())
-            code = seed(site, passages=PASSAGES, bulk=True)["code"]
+            seeded = seed(site, passages=PASSAGES, bulk=True)
             wait_for(lambda: blanks_generated(site), 600)
         else:
             database = stack.enter_context(running_postgresql()).url
@@ -43,19 +49,28 @@ def main():
                 folder, DATABASE_URL=database, REDIS_URL=stack.enter_context(running(Redis())).url
             )
             stack.enter_context(site.serving("--web", "4"))
-            code = seed(site)["code"]
-        return 0 if sit_exam(site, code, STUDENTS[arguments.size]) else 1
+            seeded = seed(site)
+        return 0 if sit_exam(site, seeded, STUDENTS[arguments.trial]) else 1
+
+
+def weigh_web_process(site):
+    [web] = site.server.children("web process")
+    sizes = {step: web.memory_info().rss / 1e6 for step in tour(site)}
+    for step, megabytes in sizes.items():
+        print(f"{megabytes:4.0f} MB after {step}")
+    return max(sizes.values()) < WEB_MEGABYTES
 
 
 def blanks_generated(site):
     return site.query("SELECT COUNT(DISTINCT blank_id) FROM generator_option")[0][0]
 
 
-def sit_exam(site, code, students):
+def sit_exam(site, seeded, students):
     load_before, blanks_before = psutil.getloadavg()[0], blanks_generated(site)
     locust = site.run(
         *("--locustfile", Path(__file__).with_name("locustfile.py"), "--host", site.url),
-        *("--users", students, "--spawn-rate", students / JOIN_SECONDS, "--code", code),
+        *("--users", students, "--spawn-rate", students / JOIN_SECONDS),
+        *("--code", seeded["code"], "--teacher", seeded["address"]),
         *("--exam-seconds", EXAM_SECONDS, "--run-time", EXAM_SECONDS + 180),
         *("--headless", "--only-summary", "--csv", "locust"),
         program=(sys.executable, "-m", "locust"),

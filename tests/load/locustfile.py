@@ -1,22 +1,29 @@
-"""Students join within a minute, answer every ten seconds, and all submit at one moment."""
+"""Students join within a minute, answer every ten seconds, and all submit at one moment.
+
+Their teacher watches the live view throughout.
+"""
 
 import json
 import re
 import time
 from pathlib import Path
+from urllib.parse import urljoin
 
 import gevent
 from locust import HttpUser, events, task
+from locust.clients import HttpSession
 
-from tests.site.clients import Student
+from tests.site.clients import Student, Teacher
 
 ANSWER_SECONDS = 10
+WATCH_SECONDS = 4
 finished = {}
 
 
 @events.init_command_line_parser.add_listener
 def add_options(parser):
     parser.add_argument("--code")
+    parser.add_argument("--teacher")
     parser.add_argument("--exam-seconds", type=int)
 
 
@@ -25,9 +32,30 @@ def set_the_bell(environment):
     Candidate.bell = time.monotonic() + environment.parsed_options.exam_seconds
 
 
+@events.test_start.add_listener
+def seat_the_teacher(environment):
+    session = HttpSession(environment.host, environment.events.request, user=None)
+    teacher = Teacher(environment.host, session).log_in(environment.parsed_options.teacher)
+
+    def watch():
+        while True:
+            teacher.get("/exams/1/")
+            gevent.sleep(WATCH_SECONDS)
+
+    gevent.spawn(watch)
+
+
 @events.quitting.add_listener
 def keep_acknowledged_answers(environment):
     Path("acknowledged.json").write_text(json.dumps(finished))
+
+
+def fetch_static_files(student):
+    """Each file once, with the modules that scripts import, as a browser with no cache does."""
+    paths = list(dict.fromkeys(re.findall(r'"(/static/[^"]+)"', student.page.text)))
+    for path in paths:
+        imported = re.findall(r'^import .*"(\./[^"]+)"', student.get(path).text, re.MULTILINE)
+        paths += {urljoin(path, name) for name in imported} - set(paths)
 
 
 class Candidate(HttpUser):
@@ -35,8 +63,7 @@ class Candidate(HttpUser):
     def sit(self):
         student = Student(self.host, self.client).join(self.environment.parsed_options.code)
         with self.client.rename_request("static files"):
-            for path in re.findall(r'"(/static/[^"]+)"', student.page.text):
-                student.get(path)
+            fetch_static_files(student)
         due = time.monotonic()
         while (due := due + ANSWER_SECONDS) < self.bell:
             gevent.sleep(max(0, due - time.monotonic()))

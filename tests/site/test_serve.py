@@ -1,9 +1,12 @@
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 from cloze_site.addresses import network_addresses
+from tests.load.tour import tour
+from tests.site import sample
 from tests.site.clients import Client, Student, Teacher
 from tests.site.seeds import PASSWORD, seed
 from tests.support.site import ROOT, Site, is_alive, wait_for
@@ -39,7 +42,17 @@ def test_first_start_then_ctrl_c_then_a_second_start(tmp_path):
         assert site.run("reset-password", "b@example.org").returncode == 2
 
 
-def test_a_web_process_stays_small_and_logs_no_names(tmp_path):
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the process's memory maps")
+def test_no_page_or_file_loads_a_large_library_into_a_web_process(tmp_path):
+    with sample.install(Site(tmp_path)).serving() as site:
+        list(tour(site))
+        [web] = site.server.children("web process")
+        folders = {part for mapped in web.memory_maps() for part in Path(mapped.path).parts}
+    assert "lxml" in folders  # so this can see a library that is loaded
+    assert not folders & {"torch", "spacy", "tokenizers", "matplotlib", "typst"}
+
+
+def test_the_log_holds_no_names(tmp_path):
     with Site(tmp_path).serving() as site:
         seeded = seed(site, passages=1)
         student = Student(site.url).join(seeded["code"], "Kowalska")
@@ -49,8 +62,6 @@ def test_a_web_process_stays_small_and_logs_no_names(tmp_path):
         for path in ("/", "/passages/1/", "/exams/1/"):
             assert teacher.get(path).status_code == 200
         wait_for(lambda: site.query("SELECT 1 FROM jobs_job WHERE state = 'done'"))
-        [web] = site.server.children("web process")
-        assert web.memory_info().rss < 200e6
     for private in ("Kowalska", "market", seeded["address"], seeded["code"], student.token):
         assert private not in site.server.log
 
