@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ from platformdirs import user_data_path
 from ml.errors import InputError
 
 SECRET_KEY_FILE = "secret-key"
+SHORTEST_PUBLIC_KEY = 32
 
 
 def data_folder() -> Path:
@@ -30,6 +32,16 @@ def data_folder() -> Path:
             "Set CLOZE_DATA_DIR to a folder that you can write to."
         ) from error
     return folder
+
+
+def secret_key(folder: Path, *, is_public: bool) -> str:
+    chosen = os.environ.get("CLOZE_SECRET_KEY")
+    if chosen and is_public and len(chosen) < SHORTEST_PUBLIC_KEY:
+        raise InputError(
+            f"CLOZE_SECRET_KEY needs at least {SHORTEST_PUBLIC_KEY} random characters. Make one "
+            'with: python3 -c "import secrets; print(secrets.token_urlsafe(50))"'
+        )
+    return chosen or stored_secret_key(folder)
 
 
 def stored_secret_key(folder: Path) -> str:
@@ -64,6 +76,16 @@ def public_url() -> str:
     return url
 
 
+def trusted_proxy(default: str) -> str:
+    chosen = os.environ.get("CLOZE_TRUSTED_PROXY", "").strip()
+    try:
+        return str(ip_address(chosen)) if chosen not in ("", "*") else chosen or default
+    except ValueError as error:
+        raise InputError(
+            f"CLOZE_TRUSTED_PROXY must be one IP address, or *; it is {chosen}."
+        ) from error
+
+
 def whole_number(variable: str, default: int) -> int:
     value = os.environ.get(variable) or str(default)
     if not value.isdecimal() or int(value) < 1:
@@ -85,7 +107,10 @@ def database(folder: Path) -> dict[str, Any]:
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             },
         }
-    advice = "DATABASE_URL must be like postgres://user:password@host/name, or unset for SQLite."
+    advice = (
+        "DATABASE_URL must be like postgres://user:password@host/name, with any punctuation in "
+        "the password percent-encoded, or unset for SQLite."
+    )
     if not url.startswith(("postgres://", "postgresql://")):
         raise InputError(advice)
     try:

@@ -28,15 +28,15 @@ WARM_UP = "generator.warming.warm_up"
 LEASE_SECONDS = environment.whole_number("CLOZE_LEASE_SECONDS", 30)
 MAX_QUEUED_JOBS = environment.whole_number("CLOZE_MAX_QUEUED_JOBS", 500)
 
-SECRET_KEY = os.environ.get("CLOZE_SECRET_KEY") or environment.stored_secret_key(DATA_DIR)
+HTTPS = PUBLIC_URL.startswith("https://")
+SECRET_KEY = environment.secret_key(DATA_DIR, is_public=HTTPS)
 DEBUG = False
 # A laptop's name and address change from room to room. Mail links use PUBLIC_URL alone.
 ALLOWED_HOSTS = ["*"]
 CSRF_FAILURE_VIEW = "cloze_site.views.expired_form"
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
-HTTPS = PUBLIC_URL.startswith("https://")
 # The one address whose X-Forwarded-For is believed, or "*" if only a proxy can connect.
-TRUSTED_PROXY = os.environ.get("CLOZE_TRUSTED_PROXY") or ("127.0.0.1" if HTTPS else "")
+TRUSTED_PROXY = environment.trusted_proxy("127.0.0.1" if HTTPS else "")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = HTTPS
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if HTTPS else 0

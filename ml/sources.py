@@ -18,7 +18,8 @@ REVISIONS = {
     INFILLER: "aadd2ab0ae0c8268c7c9693540e9904811f36177",
     SENTENCE_MODEL: "f8027fd0eaeea54caa13c31d31b9fdc459c38b49",
 }
-WEIGHTS = Path(os.environ.get("CLOZE_WEIGHTS_DIR") or Path(__file__).with_name("weights"))
+SHIPPED_WEIGHTS = Path(__file__).with_name("weights")
+WEIGHTS = Path(os.environ.get("CLOZE_WEIGHTS_DIR") or SHIPPED_WEIGHTS)
 # Raise this when a change to the code or to a revision alters candidates or verdicts.
 METHOD_VERSION = 2
 

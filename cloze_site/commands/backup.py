@@ -1,5 +1,6 @@
 """``backup``: everything in the site, at one moment, while it carries on."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from ml.errors import InputError
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", type=Path, help="a new file, or a folder (default: the data folder)"
+        "file", nargs="?", help="a new file, or a folder/ (default: the data folder)"
     )
 
 
@@ -27,7 +28,9 @@ def run(arguments: Namespace) -> int:
         )
     path = dated_path("cloze-studio")
     if arguments.file:
-        path = arguments.file / path.name if arguments.file.is_dir() else arguments.file
+        chosen = Path(arguments.file)
+        is_folder = chosen.is_dir() or arguments.file.endswith(("/", os.sep))
+        path = chosen / path.name if is_folder else chosen
     if path.exists():
         raise InputError(f"{path} exists already. Choose another name.")
     print(f"Backed up {back_up(path):,} rows to {path}")

@@ -20,6 +20,7 @@ from cloze_site.jobs.models import Job
 from cloze_site.jobs.queue import live_workers, seconds_ago
 from cloze_site.upkeep import schema
 from cloze_site.upkeep.failures import reason
+from ml import sources
 from ml.errors import InputError
 from ml.fetch import missing_models
 
@@ -42,7 +43,8 @@ class Finding:
 
 
 def examine() -> Iterator[Finding]:
-    for check in (data_folder, database, job_queue, models, hardware, addresses, outgoing_mail):
+    checks = (data_folder, database, job_queue, models, hardware, device, addresses, outgoing_mail)
+    for check in checks:
         yield from check()
 
 
@@ -122,6 +124,8 @@ def job_queue() -> Iterator[Finding]:
         yield Finding(Level.PROBLEM, f"{name} cannot be used: {reason(error)}.", remedy)
     else:
         yield Finding(Level.OK, f"{name} answers.")
+    if connection.vendor == "postgresql" and not settings.REDIS_URL:
+        yield Finding(Level.NOTE, "REDIS_URL is unset.", "A separate `worker` needs it.")
 
 
 def models() -> Iterator[Finding]:
@@ -129,9 +133,22 @@ def models() -> Iterator[Finding]:
         yield Finding(Level.NOTE, f"Workers use another engine: {settings.ENGINE_LOADER}.")
     elif missing := missing_models():
         remedy = "`serve` and `worker` fetch them when online. `serve --workers 0` needs none."
-        yield Finding(Level.PROBLEM, f"Models not downloaded: {', '.join(missing)}.", remedy)
+        level = Level.NOTE if _has_a_worker() else Level.PROBLEM
+        yield Finding(level, f"Models not downloaded: {', '.join(missing)}.", remedy)
     else:
         yield Finding(Level.OK, "The models are downloaded.")
+    shipped = (path.name for path in sources.SHIPPED_WEIGHTS.iterdir() if path.suffix != ".md")
+    if absent := sorted(name for name in shipped if not (sources.WEIGHTS / name).exists()):
+        text = f"CLOZE_WEIGHTS_DIR lacks {', '.join(absent)}."
+        yield Finding(Level.PROBLEM, text, f"Copy what is missing from {sources.SHIPPED_WEIGHTS}.")
+
+
+def _has_a_worker() -> bool:
+    """If so, this may be a web server, which needs no models."""
+    try:
+        return live_workers().exists()
+    except Error:
+        return False
 
 
 def hardware() -> Iterator[Finding]:
@@ -144,6 +161,17 @@ def hardware() -> Iterator[Finding]:
     if shutil.which("nvidia-smi") and metadata.version("torch").endswith("+cpu"):
         text = "An NVIDIA driver is installed, but PyTorch is the CPU build."
         yield Finding(Level.NOTE, text, "To use the GPU, delete .venv and start again.")
+
+
+def device() -> Iterator[Finding]:
+    if os.environ.get("CLOZE_DEVICE") or os.environ.get("CLOZE_PRECISION"):
+        from ml import hardware  # only now, because torch takes seconds to import
+
+        try:
+            chosen = hardware.device()
+            yield Finding(Level.OK, f"Models run on {chosen}, in {hardware.precision(chosen)}.")
+        except InputError as error:
+            yield Finding(Level.PROBLEM, str(error))
 
 
 def addresses() -> Iterator[Finding]:

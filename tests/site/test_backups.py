@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from uuid import UUID
 
+import psycopg
 import pytest
 
 from tests.site import sample
@@ -126,6 +127,20 @@ def test_a_backup_is_taken_while_students_answer(tmp_path, database, request):
     succeed(copy, "restore", backup)
     assert not lost_answers(copy, answered)
     assert copy.query("SELECT DISTINCT COUNT(*) FROM exams_answer GROUP BY attempt_id") == [(20,)]
+
+
+def test_a_backup_goes_into_a_folder_that_is_not_there_yet(tmp_path):
+    succeed(sample.install(Site(tmp_path)), "backup", "nightly/")
+    assert [path.suffix for path in (tmp_path / "nightly").iterdir()] == [".zip"]
+
+
+@pytest.mark.services
+def test_a_database_that_the_user_does_not_own_is_named(postgresql, tmp_path):
+    url = postgresql.new_database()
+    with psycopg.connect(url) as database:
+        database.execute("CREATE ROLE guest LOGIN")
+    site = Site(tmp_path, DATABASE_URL=url.replace("cloze@", "guest@"))
+    assert "must own it" in refusal(site, "serve")
 
 
 def test_a_refused_restore_changes_nothing(source, tmp_path):

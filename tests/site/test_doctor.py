@@ -4,8 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from cloze_site.cli import main
+from cloze_site.jobs import consumer
 from cloze_site.jobs.models import Job
 from cloze_site.upkeep import checkup
+from ml import hardware
 from tests.support.services import free_port
 
 pytestmark = pytest.mark.django_db
@@ -41,3 +43,21 @@ def test_each_problem_comes_with_its_remedy(teacher, settings, monkeypatch, tmp_
         assert problem in line
         assert remedy in after
     assert "hunter2" not in report
+
+
+def test_a_web_server_needs_no_models_while_a_worker_runs(teacher, settings, monkeypatch, tmp_path):
+    settings.ENGINE_LOADER = "ml.engine.load_engine"
+    monkeypatch.setenv("CLOZE_CACHE_DIR", str(tmp_path))
+    assert main(["doctor"]) == 1
+    consumer.beat()
+    assert main(["doctor"]) == 0
+
+
+def test_a_wrong_device_and_incomplete_weights_are_named(teacher, monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("CLOZE_DEVICE", "gpu")
+    monkeypatch.setattr("ml.sources.WEIGHTS", tmp_path)
+    monkeypatch.setattr("ml.hardware.device", hardware.device.__wrapped__)
+    assert main(["doctor"]) == 1
+    report = capsys.readouterr().out
+    assert "CLOZE_DEVICE=gpu cannot be used" in report
+    assert "CLOZE_WEIGHTS_DIR lacks" in report

@@ -12,6 +12,8 @@ from ml.errors import InputError
         ("CLOZE_PUBLIC_URL", "https://school.test?a=1", environment.public_url),
         ("CLOZE_PUBLIC_URL", "https://school.test:port", environment.public_url),
         ("CLOZE_PUBLIC_URL", "http://[", environment.public_url),
+        ("CLOZE_SECRET_KEY", "hunter2", lambda: environment.secret_key(None, is_public=True)),
+        ("CLOZE_TRUSTED_PROXY", "10.0.0.0/8", lambda: environment.trusted_proxy("")),
         ("CLOZE_TIME_ZONE", "London", environment.time_zone),
         ("CLOZE_MAIL_PORT", "-1", lambda: environment.whole_number("CLOZE_MAIL_PORT", 587)),
         ("CLOZE_DATA_DIR", __file__, environment.data_folder),
