@@ -27,6 +27,7 @@ SCHOOL_ID = (
 )
 # Rows that gradebook exports and spreadsheets put among the students.
 _NOT_A_STUDENT = re.compile(r"points possible|student, test|total\b[\s:\d]*(students)?", re.I)
+_LIST_MARK = re.compile(r"(?:\(?\d{1,4}[.)、．）]|[•·▪*–-])\s*(?!\d)")
 
 
 class Listed(NamedTuple):
@@ -35,6 +36,7 @@ class Listed(NamedTuple):
 
 
 def read_class_list(rows: Sequence[Sequence[str]]) -> list[Listed]:
+    rows = _without_list_marks(rows)
     first, names, school_id = _columns(rows)
     entries: list[Listed] = []
     lines_by_id: dict[str, int] = {}
@@ -62,6 +64,17 @@ def read_class_list(rows: Sequence[Sequence[str]]) -> list[Listed]:
     if not entries:
         raise InputError("The list holds no names.")
     return entries
+
+
+def _without_list_marks(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """A numbered or bulleted list from a word processor has a mark before every name."""
+    marks = [_LIST_MARK.match(row[0]) if row else None for row in rows]
+    if not all(mark for row, mark in zip(rows, marks, strict=True) if any(row)):
+        return rows
+    return [
+        [row[0][mark.end() :], *row[1:]] if mark else row
+        for row, mark in zip(rows, marks, strict=True)
+    ]
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> tuple[int, list[int], int | None]:

@@ -149,7 +149,7 @@ def _state(
         return "working", "Checking…"
     if is_flagged:
         return "flagged", shortfall
-    judgement = "Only the key fits." if verdict.status == Status.OK else "Kept as you decided."
+    judgement = "No second answer found." if verdict.status == Status.OK else "Kept as you decided."
     return "ready", f"{judgement} {shortfall}".strip()
 
 

@@ -1,5 +1,6 @@
 """A passage and its questions as plain data: what files hold and what publishing freezes."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -39,3 +40,8 @@ class Draft:
     @property
     def cloze(self) -> Cloze:
         return Cloze(self.text, tuple(Gap(blank.spans) for blank in self.blanks))
+
+
+def fold(text: str) -> str:
+    """Equal for options that a student would take to be the same."""
+    return re.sub(r"\s*;\s*", ";", " ".join(text.casefold().replace("’", "'").split()))

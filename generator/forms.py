@@ -9,7 +9,7 @@ from cloze_site.accounts.models import Teacher
 from generator.editing.options import generate_missing
 from generator.editing.preferences import MAX_TITLE, SETTINGS
 from generator.models import Passage
-from generator.pasting import read_pasted
+from generator.pasting import read_pasted, split_heading
 from generator.sheet import Sheet
 from generator.storage import create_passage
 from generator.suggestions import ask_for_blanks
@@ -77,8 +77,11 @@ class PasteForm(SuggestForm):
     profile = _setting_field("profile")
 
     def clean(self) -> dict[str, Any]:
+        title, text = self.cleaned_data.get("title"), self.cleaned_data["text"]
+        if not title:
+            title, text = split_heading(text)
         try:
-            self.draft = read_pasted(self.cleaned_data["text"], self.cleaned_data.get("title", ""))
+            self.draft = read_pasted(text, title)
         except InputError as error:
             self.add_error("text", str(error))
         return self.cleaned_data

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from uuid import uuid4
 
-from generator.drafts import Origin
+from generator.drafts import Origin, fold
 from generator.models import ANY_LEVEL, Option
-from generator.sheet import Item, fold
+from generator.sheet import Item
 from ml.interface import Candidate, Difficulty, Request
 from ml.sources import model_version
 

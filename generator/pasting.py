@@ -4,6 +4,7 @@ import re
 import textwrap
 
 from generator.drafts import Draft, DraftBlank
+from generator.formats.spacing import looks_wrapped, unwrap
 from ml.cloze import Cloze
 from ml.markup import parse_markup
 from ml.text import MAX_CHARACTERS, check_cloze, check_text, normalise, one_line
@@ -24,11 +25,15 @@ SAMPLE = Draft(
 )
 
 _BLANK = r"\[\[(?=[^\[\]]*[^\s\[\]])(?:\\[\[\]\\]|[^\[\]]){1,500}+\]\]"
+_HEADING = re.compile(r"([^\n\[]{0,59}[^\W_]) *\n *\n")
+_OPTION_ROW = re.compile(r"\bA[.)．、] ?\S[^\n]{0,60}\sB[.)．、] ?\S")
 
 
 def read_pasted(source: str, title: str = "") -> Draft:
     """``[[key]]`` makes a blank; any other bracket is part of the text."""
     source = normalise(source)
+    if len(source) <= 2 * MAX_CHARACTERS and looks_wrapped(source):
+        source = unwrap(source.split("\n"))
     if len(source) > 2 * MAX_CHARACTERS or not re.search(_BLANK, source):
         cloze = Cloze(source, ())
     else:
@@ -40,6 +45,17 @@ def read_pasted(source: str, title: str = "") -> Draft:
         check_text(cloze.text)
     blanks = tuple(DraftBlank(gap.spans) for gap in cloze.gaps)
     return Draft(one_line(title) or title_from(cloze.text), cloze.text, blanks)
+
+
+def split_heading(source: str) -> tuple[str, str]:
+    """A short first line that stands alone and ends in no mark, or ""; and the rest."""
+    source = normalise(source)
+    heading = _HEADING.match(source)
+    return (heading[1], source[heading.end() :]) if heading else ("", source)
+
+
+def has_option_rows(text: str) -> bool:
+    return len(_OPTION_ROW.findall(text)) >= 2
 
 
 def title_from(text: str) -> str:

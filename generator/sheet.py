@@ -1,10 +1,9 @@
 """A passage's questions as they stand, read in a fixed number of queries."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from generator.drafts import Origin
+from generator.drafts import Origin, fold
 from generator.models import Blank, Option, Passage
 from ml.cloze import PART_SEPARATOR, Cloze
 from solver.models import Verdict
@@ -105,8 +104,3 @@ class Sheet:
 
 def read_item(passage: Passage, blank: Blank, index: int = 0) -> Item:
     return Item(passage, blank, index, list(Option.objects.filter(blank=blank)))
-
-
-def fold(text: str) -> str:
-    """Equal for options that a student would take to be the same."""
-    return re.sub(r"\s*;\s*", ";", " ".join(text.casefold().replace("’", "'").split()))

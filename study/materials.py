@@ -9,8 +9,7 @@ from itertools import combinations
 from cloze_site.jobs.models import Job
 from exams.disguise import written_alike
 from exams.sheets import SheetPassage, SheetQuestion, cut
-from generator.drafts import Distractor, Draft, DraftBlank
-from generator.sheet import fold
+from generator.drafts import Distractor, Draft, DraftBlank, fold
 from study.models import Item, OptionSet, PoolPassage, Study
 
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from cloze_site.jobs.models import Job
 from cloze_site.jobs.queue import enqueue
-from generator.drafts import Draft, DraftBlank, Origin
-from generator.sheet import fold
+from generator.drafts import Draft, DraftBlank, Origin, fold
 from ml.errors import InputError
 from study.drawing import draw, usable_blanks
 from study.models import PoolPassage, Study

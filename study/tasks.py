@@ -6,9 +6,8 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from cloze_site.jobs.running import Run
-from generator.drafts import Distractor, Origin
+from generator.drafts import Distractor, Origin, fold
 from generator.formats.reading import read_file
-from generator.sheet import fold
 from ml.errors import InputError
 from ml.interface import Candidate, Request
 from ml.sources import model_version

@@ -51,7 +51,7 @@ def test_from_a_pasted_passage_to_a_marked_test(address, browser):
     press(teacher, "Generate distractors")
     questions = [teacher.get_by_role("group", name=f"Question {n}", exact=True) for n in (1, 2, 3)]
     for question in questions:
-        expect(question).to_contain_text("Only the key fits.", timeout=PATIENCE)
+        expect(question).to_contain_text("No second answer found.", timeout=PATIENCE)
     boxes = [teacher.get_by_label(f"Question 2, distractor {n}", exact=True) for n in (1, 2, 3)]
     distractors = [box.input_value() for box in boxes]
     assert len({*distractors, "umbrella", ""}) == 5
@@ -60,7 +60,7 @@ def test_from_a_pasted_passage_to_a_marked_test(address, browser):
     edited.fill("began")
     expect(questions[0]).to_contain_text("‘began’ also fits here.", timeout=PATIENCE)
     edited.fill("painted")
-    expect(questions[0]).to_contain_text("Only the key fits.", timeout=PATIENCE)
+    expect(questions[0]).to_contain_text("No second answer found.", timeout=PATIENCE)
 
     teacher.get_by_role("link", name="Publish").click()
     press(teacher, "Publish")

@@ -3,10 +3,10 @@
 from itertools import zip_longest
 
 from generator.anchors import move_spans, overlaps
-from generator.drafts import Origin
+from generator.drafts import Origin, fold
 from generator.generation import ask_for_distractors
 from generator.models import Blank, Option
-from generator.sheet import Item, Sheet, fold, read_item
+from generator.sheet import Item, Sheet, read_item
 from ml.cloze import PART_SEPARATOR, Cloze, Gap, Span
 from ml.errors import InputError
 from ml.text import MAX_LINKED, check_cloze, check_text, normalise

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from generator.drafts import Draft
+from generator.drafts import Draft, fold
 from generator.formats.imported import GAP, LETTERS, listed, quoted
 from generator.titles import title_without_keys
 from ml.cloze import Span
@@ -132,11 +132,17 @@ def fingerprint(drafts: Sequence[Draft]) -> str:
 
 def cautions(draft: Draft) -> list[str]:
     """What a teacher should know before giving this draft to students."""
+    cloze = draft.cloze
+    options = [
+        [fold(cloze.key(index)), *(fold(distractor.text) for distractor in blank.distractors)]
+        for index, blank in enumerate(draft.blanks)
+    ]
     found = {
         "No distractors yet, so left as ordinary text": [not b.distractors for b in draft.blanks],
         "The key is the solver's proposal, not yet confirmed": [
             blank.key_is_proposed for blank in draft.blanks
         ],
+        "Two options are the same": [len(set(texts)) < len(texts) for texts in options],
     }
     return [
         f"{caution}: {listed([number for number, flag in enumerate(flags, 1) if flag])}."

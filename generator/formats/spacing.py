@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from generator.formats.imported import GAP
+from ml.text import commonest_words
 
 _SENTENCE_END = re.compile(r"[.!?:。？！…][\s\"'”’)]*$")
 _LONGEST_PRINTED_LINE = 170
@@ -22,6 +24,16 @@ def tidy(text: str) -> str:
 
 def _tight_quotation(quotation: re.Match[str]) -> str:
     return quotation[0].replace(f'" {GAP}', f'"{GAP}').replace(f'{GAP} "', f'{GAP}"')
+
+
+def looks_wrapped(text: str) -> bool:
+    """Many long lines break off in mid-sentence, as in text copied from a PDF."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    broken = sum(
+        len(line) > 45 and not _ends_sentence(line) and following[0].islower()
+        for line, following in pairwise(lines)
+    )
+    return broken >= max(2, len(lines) / 3)
 
 
 def unwrap(lines: Sequence[str]) -> str:
@@ -45,11 +57,19 @@ def unwrap(lines: Sequence[str]) -> str:
                 breaks = is_short and (after_empty_line or words[0] != GAP)
             if breaks and not (words[0].islower() or words[0] in ",.;:!?)）”"):
                 pieces.append("\n\n")
+            elif _splits_a_word(previous, words):
+                pieces[-1] = previous.removesuffix("-")
             elif not re.search(r"[A-Za-z]-$|[\u4e00-\u9fff]$", previous[-2:]):
                 pieces.append(" ")
         pieces.append(words)
         previous, after_empty_line = words, False
     return tidy("".join(pieces))
+
+
+def _splits_a_word(line: str, following: str) -> bool:
+    """So in "im- portant", but not in "well- known"."""
+    start, end = re.search(r"([A-Za-z]{2,})-$", line[-40:]), re.match("[a-z]+", following)
+    return bool(start and end and (start[1] + end[0]).lower() in commonest_words(20_000))
 
 
 def _ends_sentence(line: str) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from generator.drafts import fold
 from generator.review.grammar import cannot_follow, disagreeing_word, is_content_word
-from generator.sheet import fold
 from ml.cloze import PART_SEPARATOR, Span
 
 _NEARBY = 60

@@ -14,12 +14,16 @@ from generator import library
 from generator.checking import request_work
 from generator.forms import PasteForm
 from generator.models import Passage
-from generator.pasting import SAMPLE
+from generator.pasting import SAMPLE, has_option_rows
 from generator.sheet import Sheet
 from generator.storage import create_passage, passages_of, usual_profile
 from ml.errors import InputError
 
 PAGE_SIZE = 30
+LOOKS_LIKE_A_PAPER = (
+    "This text seems to have rows of options. To read its blanks, options and key, paste it "
+    "under Passages → Import instead."
+)
 
 
 @require_safe
@@ -63,6 +67,8 @@ def new(request: TeacherRequest) -> HttpResponse:
         else:
             with suppress(InputError):  # the editor says that the queue is full
                 request_work(Sheet(passage))
+            if has_option_rows(passage.text):
+                messages.warning(request, LOOKS_LIKE_A_PAPER)
             return redirect(passage)
     return render(request, "generator/new.html", {"form": form})
 

@@ -67,7 +67,7 @@ def zipf(text: str) -> float:
 @lru_cache(maxsize=50_000)
 def level_of(text: str) -> int:
     """The index in LEVELS of the text's hardest word. A word is as easy as its easiest lemma."""
-    words = [w for w in re.findall(r"[a-z']+", text.lower()) if "'" not in w]
+    words = [w for w in re.findall(r"[a-z']+", text.lower().replace("’", "'")) if "'" not in w]
     return max((min(map(_listed_level, lemmas_of(word))) for word in words), default=0)
 
 

@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import QueryDict
 
 from cloze_site.accounts.models import Teacher
+from generator.drafts import fold
 from generator.formats import files
-from generator.sheet import fold
 from generator.storage import passages_of
 from ml.errors import InputError
 from ml.text import MAX_OPTION_CHARACTERS, one_line

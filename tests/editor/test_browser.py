@@ -91,7 +91,7 @@ def test_by_mouse(new_page, teacher, worker_up):
     expect(page.get_by_role("progressbar")).to_be_visible()
     work(page)
     first = question(page, 1)
-    expect(first).to_contain_text("Only the key fits.")
+    expect(first).to_contain_text("No second answer found.")
     button(first, "Runners-up for distractor 2").click()
     button(first, "folded").click()
     button(first, "Lock distractor 3").click()
@@ -307,7 +307,7 @@ def test_a_pasted_text_survives_a_reload_until_it_is_stored(new_page, teacher):
     button(page, "Make me a test").click()
     expect(page.get_by_text("The worker that runs the models is not running.")).to_be_visible()
     work(page)
-    expect(question(page, 1)).to_contain_text("Only the key fits.")
+    expect(question(page, 1)).to_contain_text("No second answer found.")
     page.goto("/passages/new/")
     expect(box).to_have_value("")
 

@@ -119,7 +119,7 @@ def test_difficulty_and_level_reach_the_models(desk, requests):
 @pytest.mark.parametrize("profile", ["cdgp", "open"])
 def test_the_profile_reaches_the_models_and_is_recorded(desk, requests, profile):
     desk.send("setting", name="profile", value=profile)
-    assert "Only the key fits" not in desk.shows()
+    assert "No second answer found" not in desk.shows()
     run_pending()
     assert {name for name, _ in requests} == {profile}
     assert {option.model_version for option in desk.items[0].options} == {model_version(profile)}

@@ -4,6 +4,7 @@ from django.urls import reverse
 from cloze_site.jobs.running import run_pending
 from generator.models import Passage
 from generator.pasting import SAMPLE
+from tests.formats.test_paper import paper
 
 NEW = reverse("generator:new")
 
@@ -73,6 +74,39 @@ def test_only_whole_double_brackets_make_a_blank(paste):
     desk = paste("You [[1:must]] go [now], so you [[1:can't]] stay until [[7:30]] or [[ later.")
     assert [item.key for item in desk.items] == ["must; can't", "7:30"]
     assert desk.passage.text == "You must go [now], so you can't stay until 7:30 or [[ later."
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "stored"),
+    [
+        ("The Garden \r\n\r\nIt is cold.", "", ("The Garden", "It is cold.")),
+        ("The Garden\n\nIt is cold.", "Mine", ("Mine", "The Garden\n\nIt is cold.")),
+        ("Dear Tom,\n\nIt is cold.", "", ("Dear Tom,", "Dear Tom,\n\nIt is cold.")),
+    ],
+)
+def test_a_heading_becomes_the_title(paste, text, title, stored):
+    passage = paste(text, title=title).passage
+    assert (passage.title, passage.text) == stored
+
+
+def test_lines_copied_from_a_pdf_are_joined_but_verse_is_not(paste):
+    lines = (
+        "Bees live in almost every country, and are among the most im-\n"
+        "portant insects in the [[world]]. Their dances are now well-\n"
+        "known, although for a very long time people living in the\n"
+        "United States could not explain them."
+    )
+    assert paste(lines).marked == lines.replace("im-\n", "im").replace("-\n", "-").replace(
+        "\n", " "
+    )
+    verse = "The rain comes down\non field and town,\nand I stay in\nall day."
+    assert paste(verse).passage.text == verse
+
+
+def test_a_pasted_paper_is_pointed_to_the_importer(teacher_client):
+    for text, is_paper in ((paper(), True), (SAMPLE.text, False)):
+        page = teacher_client.post(NEW, {"text": text}, follow=True).text
+        assert ("Passages → Import" in page) == is_paper
 
 
 def test_the_sample_is_one_click_away(teacher_client):

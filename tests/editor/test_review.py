@@ -45,13 +45,13 @@ def test_a_second_right_answer_is_named_and_replaced_alone(paste):
     desk = paste("Please [[shut]] the door.").generate()
     desk.type(1, 0, "open")
     desk.type(1, 1, "close")
-    assert "Only the key fits" not in desk.shows()
+    assert "No second answer found" not in desk.shows()
     run_pending()
     assert desk.review == ["‘close’ also fits here."]
     desk.send("replace", 1, slot=review_list(desk.passage)[0].slot)
     run_pending()
     assert desk.distractors == [["open", "washed", "carried"]]
-    assert "Only the key fits" in desk.shows()
+    assert "No second answer found" in desk.shows()
 
 
 def test_a_replacement_breaks_no_rule_itself(paste):
@@ -93,7 +93,7 @@ def test_each_verdict_in_plain_words(paste, status, best, words):
 def test_no_verdict_outlives_its_context(paste):
     desk = paste().generate()
     for edit in (lambda: desk.click("tea"), lambda: desk.send("text", value="The rain began.")):
-        assert "Only the key fits" in desk.shows()
+        assert "No second answer found" in desk.shows()
         edit()
-        assert "Only the key fits" not in desk.shows()
+        assert "No second answer found" not in desk.shows()
         run_pending()

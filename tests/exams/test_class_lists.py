@@ -35,6 +35,14 @@ def test_bare_names_and_namesakes():
     assert read("陳怡君\nAna\nAna\n") == [Listed("陳怡君"), Listed("Ana"), Listed("Ana")]
 
 
+@pytest.mark.parametrize("mark", ["{}.\t", "{}. ", "({}) ", "{}、", "•\t"])
+def test_the_marks_of_a_numbered_list_are_no_part_of_a_name(teacher, mark):
+    exam = make_exam(teacher)
+    names = f"{mark.format(1)}Ana Ruiz\n\n{mark.format(2)}Ben"
+    manage(exam, "class_list").press("Add to the list", names=names)
+    assert sorted(student.name for student in exam.students.all()) == ["Ana Ruiz", "Ben"]
+
+
 @pytest.mark.parametrize(
     ("data", "words"),
     [

@@ -205,6 +205,11 @@ def test_an_unfinished_question_is_reported(name):
     ]
 
 
+def test_a_repeated_option_is_reported():
+    draft = draft_from("It [[isn’t]] a [[cold]] [[day]].", "Isn't|was", "hot|wet", "way|way")
+    assert warnings_for([draft], "moodle") == ["Two options are the same: questions 1, 3."]
+
+
 def test_a_character_that_no_font_has_is_reported():
     assert not warnings_for([AWKWARD], "pdf")
     (warning,) = warnings_for([draft_from("A \U0003134a ά [[sign]].", "mark")], "pdf")

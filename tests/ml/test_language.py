@@ -9,7 +9,7 @@ from ml.interface import Request
 from ml.language.articles import article_for
 from ml.language.forms import in_case_of
 from ml.language.tagging import Word
-from ml.language.vocabulary import is_usable
+from ml.language.vocabulary import is_usable, level_of
 
 
 def tagged(text):
@@ -26,6 +26,10 @@ def test_fragments_names_and_insults_are_never_offered(word):
 @pytest.mark.parametrize("word", ["apple", "lake", "go", "i", "whom", "fat", "children"])
 def test_ordinary_words_are(word):
     assert is_usable(word)
+
+
+def test_a_contraction_is_easy_with_either_apostrophe():
+    assert level_of("isn’t") == level_of("isn't") == 0
 
 
 def test_articles_go_by_sound():
