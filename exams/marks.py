@@ -51,8 +51,10 @@ def mark_of(attempt: Attempt) -> Mark:
 
 def is_over(exam: Exam) -> bool:
     """Closed, and nobody is still answering in extra time."""
+    if not exam.is_closed:
+        return False
     running = exam.attempts.filter(submitted_at=None, deadline__gte=timezone.now() - GRACE)
-    return exam.is_closed and not running.exists()
+    return not running.exists()
 
 
 def may_see(attempt: Attempt, setting: str) -> bool:

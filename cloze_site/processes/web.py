@@ -1,5 +1,6 @@
 """A web process: waitress on a socket shared with its siblings, and the sweeps."""
 
+import gc
 import sys
 from contextlib import suppress
 from socket import socket
@@ -32,6 +33,7 @@ def serve_requests(listener: socket, ready: socket) -> None:
     )
     server.channel_class = PatientChannel
     resolve("/healthz")  # imports every view before the first student waits for it
+    gc.freeze()  # so that collections do not walk through all that was imported
     for path in settings.SWEEPS:
         repeat(import_string(path), settings.SWEEP_SECONDS)
     ready.send(b".")

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 import gevent
-from locust import HttpUser, events, task
+from locust import FastHttpUser, events, task
 from locust.clients import HttpSession
 
 from tests.site.clients import Student, Teacher
@@ -54,14 +54,27 @@ def fetch_static_files(student):
     """Each file once, with the modules that scripts import, as a browser with no cache does."""
     paths = list(dict.fromkeys(re.findall(r'"(/static/[^"]+)"', student.page.text)))
     for path in paths:
-        imported = re.findall(r'^import .*"(\./[^"]+)"', student.get(path).text, re.MULTILINE)
+        source = student.get(path).content.decode()
+        imported = re.findall(r'^import .*"(\./[^"]+)"', source, re.MULTILINE)
         paths += {urljoin(path, name) for name in imported} - set(paths)
 
 
-class Candidate(HttpUser):
+class FastStudent(Student):
+    """On Locust's lighter client, which leaves more of this machine's processor to the server."""
+
+    def get(self, path):
+        return self.session.get(path)
+
+    def post(self, path, **body):
+        return self.session.post(path, **body)
+
+
+class Candidate(FastHttpUser):
+    network_timeout = 120
+
     @task
     def sit(self):
-        student = Student(self.host, self.client).join(self.environment.parsed_options.code)
+        student = FastStudent(self.host, self.client).join(self.environment.parsed_options.code)
         with self.client.rename_request("static files"):
             fetch_static_files(student)
         due = time.monotonic()
