@@ -1,7 +1,6 @@
 """The life of an attempt: start, deadline, submission."""
 
 import random
-from collections import defaultdict
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
@@ -9,7 +8,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from exams.models import Answer, Attempt, Exam, Option, Student
+from exams.content import content_of
+from exams.models import Answer, Attempt, Exam, Student
 from ml.errors import InputError
 
 # Answers on their way when time runs out still count for this long.
@@ -41,7 +41,7 @@ def latest_attempt(student: Student) -> Attempt | None:
 def attempt_with_token(token: str) -> Attempt | None:
     if not (token.isascii() and token.isalnum()):
         return None
-    attempt = Attempt.objects.select_related("exam").filter(token=token).first()
+    attempt = Attempt.objects.filter(token=token).first()
     if attempt:
         _settle(attempt)
     return attempt
@@ -55,13 +55,15 @@ def _settle(attempt: Attempt) -> None:
 
 def why_not_start(student: Student) -> str:
     exam = student.exam
+    if exam.is_open and exam.max_attempts and student.attempts.count() >= exam.max_attempts:
+        return "You have used all your attempts."
+    return _why_not_open(exam)
+
+
+def _why_not_open(exam: Exam) -> str:
     if exam.is_closed:
         return "This test has closed."
-    if not exam.is_open:
-        return "This test has not started yet."
-    if exam.max_attempts and student.attempts.count() >= exam.max_attempts:
-        return "You have used all your attempts."
-    return ""
+    return "" if exam.is_open else "This test has not started yet."
 
 
 def start_attempt(
@@ -76,7 +78,7 @@ def start_attempt(
     previous = latest_attempt(student)
     if previous and not previous.submitted_at:
         return previous
-    if refusal := why_not_start(student):
+    if refusal := why_not_start(student) if previous else _why_not_open(exam):
         if just_started := student.attempts.filter(submitted_at=None).first():
             return just_started
         raise InputError(refusal)
@@ -101,23 +103,17 @@ def start_attempt(
 
 
 def _lay_out(exam: Exam, layout: Mapping[int, str] | None, order: random.Random) -> list[Answer]:
-    options = Option.objects.filter(question__passage__exam=exam)
-    if layout is not None:
-        options = options.filter(question__in=list(layout))
-    sets: dict[tuple[int, str], list[int]] = defaultdict(list)
-    rows = options.order_by("question__number", "position").values_list("question", "arm", "pk")
-    for question_id, arm, option_id in rows:
-        if arm == ("" if layout is None else layout[question_id]):
-            sets[question_id, arm].append(option_id)
-    if not sets or (layout is not None and len(sets) != len(layout)):
+    content = content_of(exam)
+    arms = dict.fromkeys(content.questions, "") if layout is None else layout
+    if not arms or not all(asked in content.option_sets for asked in arms.items()):
         raise ValueError("The layout names a question or an arm that this exam lacks.")
-    if exam.shuffle_options:
-        for shown in sets.values():
+    answers = []
+    for number, pk in enumerate((pk for pk in content.questions if pk in arms), 1):
+        shown = list(content.option_sets[pk, arms[pk]])
+        if exam.shuffle_options:
             order.shuffle(shown)
-    return [
-        Answer(question_id=question_id, arm=arm, number=number, shown=shown)
-        for number, ((question_id, arm), shown) in enumerate(sets.items(), 1)
-    ]
+        answers.append(Answer(question_id=pk, arm=arms[pk], number=number, shown=shown))
+    return answers
 
 
 def submit(attempt: Attempt) -> None:

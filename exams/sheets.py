@@ -8,8 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from exams.content import content_of
 from exams.disguise import written_alike
-from exams.models import Attempt, ExamPassage, Option
+from exams.models import Attempt, Option
 from generator.drafts import Draft
 from generator.titles import title_without_keys
 from ml.cloze import PART_SEPARATOR, Span
@@ -93,24 +94,29 @@ def questions_of(sheet: Sheet) -> list[SheetQuestion]:
 
 def sheet_of(attempt: Attempt, *, with_keys: bool = False) -> Sheet:
     """Reads plain rows, not model instances, because a whole school asks for this at once."""
+    content = content_of(attempt.exam)
+    accepted = set()
+    if with_keys:
+        keys = Option.objects.filter(question__answers__attempt=attempt, accepted=True)
+        accepted = set(keys.order_by().values_list("pk", flat=True))
     rows = attempt.answers.values_list(
-        *("number", "shown", "option", "revision"),
-        *("question__passage", "question__spans", "question__dropped"),
+        "number", "question", "shown", "option", "revision", "question__dropped"
     )
-    asked = Option.objects.filter(question__answers__attempt=attempt).order_by()
-    texts, accepted = {}, set()
-    for pk, text, is_accepted in asked.values_list("pk", "text", "accepted"):
-        texts[pk] = text
-        if with_keys and is_accepted:
-            accepted.add(pk)
-    questions = defaultdict(list)
-    for number, shown, chosen, revision, passage_id, spans, dropped in rows:
-        choice = None if chosen is None else shown.index(chosen)
-        options, keys = [texts[pk] for pk in shown], _positions(pk in accepted for pk in shown)
-        question = SheetQuestion(number, spans, options, choice, revision, keys, dropped)
-        questions[passage_id].append(question)
-    passages = ExamPassage.objects.in_bulk(questions)
-    return [cut(passages[pk].title, passages[pk].text, own) for pk, own in questions.items()]
+    by_passage = defaultdict(list)
+    for number, question_id, shown, chosen, revision, dropped in rows:
+        question = content.questions[question_id]
+        by_passage[content.passages[question.passage_id]].append(
+            SheetQuestion(
+                number,
+                question.spans,
+                [content.option_texts[pk] for pk in shown],
+                None if chosen is None else shown.index(chosen),
+                revision,
+                _positions(pk in accepted for pk in shown),
+                dropped,
+            )
+        )
+    return [cut(passage.title, passage.text, own) for passage, own in by_passage.items()]
 
 
 def sheet_of_draft(draft: Draft) -> Sheet:

@@ -7,7 +7,6 @@ does not lock the class out.
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -22,8 +21,9 @@ ADDRESS_LIMIT = 600
 def is_blocked(name: str, request: HttpRequest, *, address_limit: int = ADDRESS_LIMIT) -> bool:
     address, browser = _digests(name, request)
     recent = Failure.objects.filter(address=address, created_at__gt=timezone.now() - WINDOW)
-    counts = recent.aggregate(all=Count("pk"), own=Count("pk", filter=Q(browser=browser)))
-    return counts["all"] >= address_limit or (bool(browser) and counts["own"] >= BROWSER_LIMIT)
+    failed = list(recent.values_list("browser", flat=True))
+    own = failed.count(browser) if browser else 0
+    return len(failed) >= address_limit or own >= BROWSER_LIMIT
 
 
 def record_failure(name: str, request: HttpRequest) -> None:

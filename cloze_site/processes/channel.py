@@ -4,12 +4,7 @@ from waitress.channel import HTTPChannel
 
 
 class PatientChannel(HTTPChannel):
-    def writable(self) -> bool:
-        """False while a thread is sending. Otherwise the main loop spins, and starves that thread.
-
-        The thread wakes the loop when it has finished its request.
-        """
-        if not (super().writable() and self.outbuf_lock.acquire(blocking=False)):
-            return False
-        self.outbuf_lock.release()
-        return True
+    def handle_write(self) -> None:
+        """Waits for a thread that is sending. Otherwise the main loop spins, and starves it."""
+        with self.outbuf_lock:
+            super().handle_write()

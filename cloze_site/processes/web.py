@@ -34,6 +34,7 @@ def serve_requests(listener: socket, ready: socket) -> None:
     server.channel_class = PatientChannel
     resolve("/healthz")  # imports every view before the first student waits for it
     gc.freeze()  # so that collections do not walk through all that was imported
+    gc.set_threshold(20_000)  # or run several times in each request
     for path in settings.SWEEPS:
         repeat(import_string(path), settings.SWEEP_SECONDS)
     ready.send(b".")

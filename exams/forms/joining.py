@@ -50,6 +50,10 @@ class CodeForm(forms.Form):
         return code
 
 
+class NameMenu(forms.Select):
+    template_name = "exams/student/name_menu.html"
+
+
 class JoinForm(forms.Form):
     nonce = forms.CharField(
         min_length=32, max_length=32, initial=codes.new_secret, widget=forms.HiddenInput
@@ -63,15 +67,18 @@ class JoinForm(forms.Form):
         super().__init__(data)
         self.exam = exam
         if exam.listed_only or exam.students.filter(listed=True).exists():
-            students = [student for student in in_name_order(exam) if student.listed]
-            labels = labels_of(students)
-            free = [(str(s.pk), labels[s.pk]) for s in students if not s.joined_at]
-            self.fields["listed"].widget = forms.Select(choices=[("", "Choose…"), *free])
+            self.fields["listed"].widget = NameMenu(choices=self._free_names)
             self.fields["name"].label = "Not on the list? Type your name"
         else:
             del self.fields["listed"]
         if exam.listed_only:
             del self.fields["name"]
+
+    def _free_names(self) -> list[tuple[str, str]]:
+        """Called only if the form is shown, so that joining does not read the whole list."""
+        students = [student for student in in_name_order(self.exam) if student.listed]
+        labels = labels_of(students)
+        return [("", "Choose…"), *((str(s.pk), labels[s.pk]) for s in students if not s.joined_at)]
 
     def clean(self) -> None:
         if not (self.errors or self.cleaned_data.get("listed") or self.cleaned_data.get("name")):

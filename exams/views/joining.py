@@ -8,8 +8,9 @@ from django.views.decorators.http import require_POST
 from cloze_site.accounts import throttle
 from exams import browsers, codes
 from exams.attempts import start_attempt
+from exams.content import content_of
 from exams.forms.joining import CodeForm, JoinForm
-from exams.models import Exam, Question
+from exams.models import Exam
 from exams.students import come_back
 from ml.errors import InputError
 
@@ -65,7 +66,7 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
         "exam": exam,
         "form": form,
         "student": browsers.student_of(request, exam),
-        "question_count": Question.objects.filter(passage__exam=exam).count(),
+        "question_count": len(content_of(exam).questions),
     }
     return render(request, "exams/student/enter.html", context)
 

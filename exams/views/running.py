@@ -40,9 +40,16 @@ def _clock_state(exam: Exam) -> str:
 
 
 def _live_context(exam: Exam, template: str) -> dict[str, object]:
-    html = render_to_string(template, {"exam": exam, "register": register_of(exam)})
-    digest = hashlib.sha256(html.encode()).hexdigest()[:16]
-    return {"exam": exam, "live": html, "digest": digest, "clock_state": _clock_state(exam)}
+    register = register_of(exam)
+    html = render_to_string(template, {"exam": exam, "register": register})
+    return {
+        "exam": exam,
+        "live": html,
+        "digest": hashlib.sha256(html.encode()).hexdigest()[:16],
+        "clock_state": _clock_state(exam),
+        # A long list takes time that the students need.
+        "poll_seconds": min(20, max(4, len(register.by_student) // 50)),
+    }
 
 
 def _live_page(request: TeacherRequest, pk: int, page: str, live_part: str) -> HttpResponse:

@@ -21,7 +21,7 @@ from tests.support.services import Redis, running, running_postgresql
 from tests.support.site import REAL_ENGINE, Site, wait_for
 
 STUDENTS = {"laptop": 300, "school": 1000}
-JOIN_SECONDS = 55  # leaves the last student time to get in within the minute
+JOIN_SECONDS = 50  # leaves the last student time to get in within the minute
 EXAM_SECONDS = 120
 # More than a worker can finish during the exam.
 PASSAGES = 200

@@ -16,7 +16,6 @@ from locust.clients import HttpSession
 from tests.site.clients import Student, Teacher
 
 ANSWER_SECONDS = 10
-WATCH_SECONDS = 4
 finished = {}
 
 
@@ -39,8 +38,8 @@ def seat_the_teacher(environment):
 
     def watch():
         while True:
-            teacher.get("/exams/1/")
-            gevent.sleep(WATCH_SECONDS)
+            page = teacher.get("/exams/1/")
+            gevent.sleep(int(re.search(r'hx-trigger="every (\d+)s"', page.text)[1]))
 
     gevent.spawn(watch)
 

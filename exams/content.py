@@ -1,0 +1,37 @@
+"""What publishing froze. It never changes, so each process reads it once for a whole class.
+
+Which options are accepted and which questions are dropped can change, and are not here.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from exams.models import Exam, ExamPassage, Option, Question
+
+
+@dataclass(frozen=True)
+class Content:
+    """Each mapping is by id, and shared between requests."""
+
+    passages: Mapping[int, ExamPassage]
+    questions: Mapping[int, Question]  # in the exam's order
+    option_sets: Mapping[tuple[int, str], Sequence[int]]  # by question and arm
+    option_texts: Mapping[int, str]
+
+
+def content_of(exam: Exam) -> Content:
+    return _read(exam.slug)  # Unlike its id, no later exam will have this.
+
+
+@lru_cache(maxsize=16)
+def _read(slug: str) -> Content:
+    questions = Question.objects.filter(passage__exam__slug=slug).only("passage", "spans")
+    options = Option.objects.filter(question__passage__exam__slug=slug).order_by("position")
+    sets, texts = defaultdict(list), {}
+    for pk, question_id, arm, text in options.values_list("pk", "question", "arm", "text"):
+        sets[question_id, arm].append(pk)
+        texts[pk] = text
+    passages = ExamPassage.objects.filter(exam__slug=slug).only("title", "text")
+    return Content(passages.in_bulk(), {q.pk: q for q in questions}, dict(sets), texts)
