@@ -27,6 +27,8 @@ def load_pretrained(name: str, kind: Any = AutoModelForMaskedLM, **options: Any)
     transformers_logging.set_verbosity_error()
     transformers_logging.disable_progress_bar()
     source = locate(name)
+    if Path(source).is_absolute() and not Path(source).exists():
+        raise InputError(f"{source} is missing.")
     try:
         return kind.from_pretrained(source, **options), AutoTokenizer.from_pretrained(source)
     except (OSError, ValueError) as error:

@@ -12,6 +12,7 @@ from ml.cloze import PART_SEPARATOR
 from ml.interface import suits_cdgp
 from ml.seen import was_trained_on
 from study.design import shuffled
+from study.materials import materials_of
 from study.models import Item, OptionSet, PoolPassage, Study
 from study.statistics.observations import HUMAN
 
@@ -43,9 +44,13 @@ def draw(study: Study) -> None:
         passage.seen_by = [arm for arm in study.profiles if was_trained_on(passage.text, arm)]
         passage.save(update_fields=["number", "seen_by"])
         _set_out(study, passage, keys)
+    for drawn in materials_of(study):
+        if drawn.needs_work:
+            ask_for_work(study, drawn.passage, Job.Priority.BULK)
 
 
-def ask_for_distractors(study: Study, passage: PoolPassage, priority: int) -> None:
+def ask_for_work(study: Study, passage: PoolPassage, priority: int) -> None:
+    """To generate the sets that are awaited, and check those that are unchecked."""
     enqueue(study.owner, "study.tasks.generate", passage.subject, {"passage": passage.pk}, priority)
 
 
@@ -79,8 +84,6 @@ def _set_out(study: Study, passage: PoolPassage, keys: dict[int, str]) -> None:
     OptionSet.objects.bulk_create(
         (_first_set(item, arm) for item in sampled for arm in study.arms), ignore_conflicts=True
     )
-    if OptionSet.objects.filter(item__in=sampled, arm__in=study.arms).exclude(ticket="").exists():
-        ask_for_distractors(study, passage, Job.Priority.BULK)
 
 
 def _first_set(item: Item, arm: str) -> OptionSet:

@@ -57,6 +57,20 @@ class ArmSet:
         """Fewer options than the other arms have would give this one away."""
         return not self.is_awaited and len(self.distractors) < self.size
 
+    @property
+    def verdict(self) -> str:
+        """The solver's, or empty until it has seen these distractors."""
+        checked = self.stored.checked
+        return checked["verdict"] if checked and checked["texts"] == self.texts else ""
+
+    @property
+    def also_fit(self) -> list[str]:
+        return self.stored.checked["also_fit"] if self.stored.checked and self.verdict else []
+
+    @property
+    def is_unchecked(self) -> bool:
+        return bool(self.distractors) and not self.verdict
+
 
 @dataclass(frozen=True)
 class Overlap:
@@ -110,6 +124,14 @@ class Drawn:
         return sum(arm_set.is_short for arm_set in self.sets)
 
     @property
+    def needs_work(self) -> bool:
+        return any(arm_set.is_awaited or arm_set.is_unchecked for arm_set in self.sets)
+
+    @property
+    def flagged(self) -> int:
+        return sum(bool(arm_set.also_fit) for arm_set in self.sets)
+
+    @property
     def shared(self) -> int:
         return sum(len(overlap.shared) for blank in self.blanks for overlap in blank.overlaps)
 
@@ -148,7 +170,7 @@ def why_not_ready(study: Study, materials: Sequence[Drawn]) -> str:
 
 def job_to_show(materials: Sequence[Drawn]) -> Job | None:
     """Among the latest jobs of the passages that wait: a running one, else a failed one."""
-    waiting = [drawn.passage.subject for drawn in materials if drawn.awaited]
+    waiting = [drawn.passage.subject for drawn in materials if drawn.needs_work]
     latest = {j.subject: j for j in Job.objects.filter(subject__in=waiting).order_by("created_at")}
     order = [Job.State.RUNNING, Job.State.FAILED, Job.State.QUEUED, Job.State.DONE]
     return min(latest.values(), key=lambda job: order.index(Job.State(job.state)), default=None)

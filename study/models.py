@@ -195,6 +195,7 @@ class OptionSet(models.Model):
     turned_down = models.JSONField(default=list, help_text="Not to be generated again.")
     ticket = models.CharField(max_length=32, blank=True, help_text="Names an awaited request.")
     changed = models.BooleanField(default=False, help_text="Swapped, edited or regenerated.")
+    checked = models.JSONField(null=True, help_text="The solver's verdict, and on which texts.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["item", "arm"], name="one_set_an_arm")]

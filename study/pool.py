@@ -26,7 +26,9 @@ class Added:
         if self.repeated:
             words += f" Left out as repeats: {self.repeated:,}."
         if self.too_short:
-            words += f" With too few usable blanks to be drawn: {self.too_short:,}."
+            words += (
+                f" With too few usable blanks for the design as it then stood: {self.too_short:,}."
+            )
         return words
 
 

@@ -8,7 +8,7 @@ from uuid import uuid4
 from cloze_site.jobs.models import Job
 from generator.drafts import Distractor, Origin
 from ml.sources import model_version
-from study.drawing import ask_for_distractors, draw
+from study.drawing import ask_for_work, draw
 from study.materials import ArmSet
 from study.models import Item, PoolPassage, Study
 from study.record import note
@@ -32,6 +32,7 @@ def replace_distractors(study: Study, arm_set: ArmSet, texts: Sequence[str], rea
     stored.ranked = [asdict(known[text]) for text in order]
     stored.ticket, stored.changed = "", True
     stored.save()
+    ask_for_work(study, stored.item.passage, Job.Priority.PASSAGE)
 
 
 def _typed(arm: str, text: str) -> Distractor:
@@ -46,7 +47,7 @@ def regenerate(study: Study, arm_set: ArmSet, reason: str) -> None:
     stored.turned_down = list(dict.fromkeys([*stored.turned_down, *in_use]))
     stored.ticket = uuid4().hex
     stored.save()
-    ask_for_distractors(study, stored.item.passage, Job.Priority.PASSAGE)
+    ask_for_work(study, stored.item.passage, Job.Priority.PASSAGE)
 
 
 def set_excluded(study: Study, target: Item | PoolPassage, excluded: bool, reason: str) -> None:

@@ -9,10 +9,10 @@ from cloze_site.jobs.running import Run
 from generator.drafts import Distractor, Origin, fold
 from generator.formats.reading import read_file
 from ml.errors import InputError
-from ml.interface import Candidate, Request
+from ml.interface import DEFAULT_PROFILE, Candidate, Request
 from ml.sources import model_version
 from solver.engines import engine_for
-from study.materials import ArmSet, materials_of
+from study.materials import ArmSet, Drawn, materials_of
 from study.models import OptionSet, PoolFile, Study
 from study.pool import add_to_pool
 from study.record import locked, note
@@ -39,16 +39,21 @@ def read_upload(run: Run) -> dict[str, object] | None:
 
 
 def generate(run: Run) -> None:
-    """Fills a drawn passage's generated arms."""
+    """Fills a drawn passage's generated arms, then has the solver check every arm."""
     # The study may be deleted at any moment.
     with suppress(Study.DoesNotExist):
-        _generate(run, Study.objects.get(pool=run.arguments["passage"]))
+        study = Study.objects.get(pool=run.arguments["passage"])
+        _generate(run, study)
+        _check(run, study)
+
+
+def _materials(run: Run, study: Study) -> list[Drawn]:
+    with run.saving(), locked(study):
+        return materials_of(study, pk=run.arguments["passage"])
 
 
 def _generate(run: Run, study: Study) -> None:
-    with run.saving(), locked(study):
-        materials = materials_of(study, pk=run.arguments["passage"])
-    for drawn in materials:
+    for drawn in _materials(run, study):
         done, total = 0, drawn.awaited
         for arm in list(study.profiles):
             awaited = {
@@ -67,6 +72,21 @@ def _generate(run: Run, study: Study) -> None:
                     _take(study, awaited[result.gap], result.candidates)
                 done += 1
                 run.progress(done, total)
+
+
+def _check(run: Run, study: Study) -> None:
+    """One solver judges all arms, so that their verdicts can be compared."""
+    engine = engine_for("open" if study.profiles == ["open"] else DEFAULT_PROFILE)
+    for drawn in _materials(run, study):
+        for sets in zip(*(blank.sets for blank in drawn.blanks), strict=True):
+            texts = {gap: arm_set.texts for gap, arm_set in enumerate(sets) if arm_set.is_unchecked}
+            results = engine.check(drawn.draft.cloze, texts) if texts else ()
+            for done, (gap, solution) in enumerate(results, 1):
+                also_fit = [texts[gap][index - 1] for index in solution.also_fits if index]
+                checked = {"texts": texts[gap], "verdict": solution.status, "also_fit": also_fit}
+                with run.saving():
+                    OptionSet.objects.filter(pk=sets[gap].stored.pk).update(checked=checked)
+                run.progress(done, len(texts))
 
 
 def _take(study: Study, asked: ArmSet, candidates: Sequence[Candidate]) -> None:

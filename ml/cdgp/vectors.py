@@ -17,6 +17,8 @@ def tokenised(text: str) -> str:
 
 class Vectors:
     def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(f"{path} is missing.")
         try:
             self._model = fasttext.load_model(str(path))
         except ValueError as error:

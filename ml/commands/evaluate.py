@@ -46,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _readable(figure: Figure) -> str:
-    interval = f"({figure.low:.1f} to {figure.high:.1f}, n = {figure.count})"
+    # One passage, resampled, gives the same figure each time.
+    bounds = f"{figure.low:.1f} to {figure.high:.1f}, " if figure.low < figure.high else ""
+    interval = f"({bounds}n = {figure.count})"
     paper = "" if figure.paper is None else f"  paper: {figure.paper:.2f}"
     return f"{figure.subject:26} {figure.measure:36} {figure.value:6.2f}  {interval}{paper}"

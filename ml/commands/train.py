@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from ml.commands import options
+from ml.errors import InputError
 from ml.sources import GENERATOR, WEIGHTS
 
 # In an order that makes everything from nothing: each part needs only those before it.
@@ -38,6 +39,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    is_limited = arguments.rows or arguments.max_minutes is not None
+    if is_limited and arguments.part not in ("generator", "classifier"):
+        raise InputError("--rows and --max-minutes apply only to generator and classifier.")
     from ml.training import parts  # imports torch
 
     arguments.output.mkdir(parents=True, exist_ok=True)

@@ -152,6 +152,16 @@ def _item_columns(data: Dataset) -> list[Column]:
             lambda r: r[0].arm in passage(r).seen_by,
         ),
         Column("changed", "1 if swapped, edited or regenerated", lambda r: r[0].stored.changed),
+        Column(
+            "verdict",
+            "The solver's: ok, ambiguous, key_doubtful or unsure. Empty if it has not run",
+            lambda r: r[0].verdict,
+        ),
+        Column(
+            "also_fit",
+            "Distractors that the solver takes for right, with | between them",
+            lambda r: " | ".join(r[0].also_fit),
+        ),
         Column("key", "The right option", lambda r: r[0].options[0]),
         *(c for n in range(1, data.study.distractor_count + 1) for c in distractor(n)),
         Column("responses", "From analysed participants", lambda r: r[1].students),

@@ -88,6 +88,11 @@ def test_a_switch_of_another_profile_is_refused(tmp_path, capsys):
     assert "--k needs --profile cdgp" in capsys.readouterr().err
 
 
+def test_a_limit_that_a_part_would_ignore_is_refused(capsys):
+    assert main(["train", "blanks", "--rows", "16"]) == 2
+    assert "only to generator and classifier" in capsys.readouterr().err
+
+
 def test_the_save_benchmark_runs_on_a_site_of_its_own(capsys):
     assert main(["benchmark", "--only", "save", "--json"]) == 0
     row = json.loads(capsys.readouterr().out)

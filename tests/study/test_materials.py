@@ -24,7 +24,9 @@ from tests.study.factories import (
     manage,
     opened,
     prepared,
+    rows_of,
     story,
+    unzipped,
 )
 from tests.support.engine import WordListEngine
 
@@ -150,10 +152,8 @@ def test_an_import_says_what_it_left_out(teacher, monkeypatch):
     data = cloth_file(["Mia", "Tom"]) + f"\nnot json\n{json.dumps(short)}".encode()
     text = upload(study, data).text()
     assert "Line 3: Left out." in text
-    assert (
-        "Added 2 passages. Left out as repeats: 1. With too few usable blanks to be drawn: 1."
-        in text
-    )
+    assert "Added 2 passages. Left out as repeats: 1. With too few usable blanks" in text
+    assert "as it then stood: 1." in text
     assert "over 10 MB" in upload_page(study, b"x" * (10 * 2**20 + 1)).text()
     assert "not a text file" in upload(study, bytes(range(9)) * 99).text()
     monkeypatch.setattr(pool, "MAX_POOL", 3)
@@ -207,6 +207,26 @@ def test_a_bad_distractor_is_refused_and_kept_on_the_page(teacher, typed, messag
     assert message in page.text()
     assert (page.value("cdgp2") or "") == typed
     assert not changes(study)
+
+
+def test_second_answers_are_shown_and_exported_for_every_arm(teacher, monkeypatch):
+    offer(monkeypatch, "large", "red", "green")
+    draft = make_draft("It [began|started|ate|sat] to rain on the [big|wet|old|new] house.")
+    study = prepared(teacher, [draft], blanks_per_arm=1)
+    passage = first_blank(study).item.passage_id
+    assert "2 may have two answers" in manage(study, "materials").text()
+    assert "‘started’ may also fit" in manage(study, "passage", passage).text()
+
+    def exported():
+        rows = rows_of(unzipped(manage(study, "download").response.content)["items.csv"])
+        return [(row["verdict"], row["also_fit"]) for row in rows]
+
+    others = [("ok", ""), ("ok", ""), ("ambiguous", "large")]
+    assert exported() == [("ambiguous", "started"), *others]
+    change(study).press("Save", human0="slept")
+    assert exported() == [("", ""), *others]
+    run_pending()
+    assert exported() == [("ok", ""), *others]
 
 
 def test_a_result_never_overwrites_an_edit_made_meanwhile(teacher, monkeypatch):
