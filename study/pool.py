@@ -26,9 +26,7 @@ class Added:
         if self.repeated:
             words += f" Left out as repeats: {self.repeated:,}."
         if self.too_short:
-            words += (
-                f" With too few usable blanks for the design as it then stood: {self.too_short:,}."
-            )
+            words += f" With too few usable blanks for the design at the time: {self.too_short:,}."
         return words
 
 

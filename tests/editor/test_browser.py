@@ -315,13 +315,15 @@ def test_a_pasted_text_survives_a_reload_until_it_is_stored(new_page, teacher):
 def test_a_double_click_sends_a_form_once(new_page, teacher):
     page = new_page(teacher=teacher)
     page.goto("/passages/new/")
+    sent = []
     # A 204 leaves the page where it is, as a slow reply does.
-    page.route("**/passages/new/", lambda route: route.fetch() and route.fulfill(status=204))
+    page.route("**/passages/new/", lambda route: sent.append(route.fulfill(status=204)))
     button(page, "Try a sample passage").dblclick(delay=100)
     page.get_by_label("Passage", exact=True).fill(STORY)
     with page.expect_response(lambda reply: "make_test" in (reply.request.post_data or "")):
         button(page, "Make me a test").dblclick(delay=100)
-    assert Passage.objects.count() == 2
+    page.wait_for_timeout(300)  # for a repeat to show itself
+    assert len(sent) == 2
 
 
 def test_the_solve_page(new_page, teacher, worker_up):
