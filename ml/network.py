@@ -1,12 +1,14 @@
 """A pretrained model with its tokenizer, run in batches that fit the memory there is."""
 
 import logging
+import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
+from tqdm import tqdm
 from transformers import AutoModelForMaskedLM, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
@@ -20,6 +22,8 @@ Result = TypeVar("Result")
 
 logger = logging.getLogger(__name__)
 _DTYPES = {"bf16": "bfloat16", "fp32": "float32"}
+# tqdm's own lock is a semaphore, which a stopped worker would be warned of leaking.
+tqdm.set_lock(threading.RLock())
 
 
 def load_pretrained(name: str, kind: Any = AutoModelForMaskedLM, **options: Any) -> tuple[Any, Any]:
