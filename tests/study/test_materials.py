@@ -214,7 +214,7 @@ def test_second_answers_are_shown_and_exported_for_every_arm(teacher, monkeypatc
     draft = make_draft("It [began|started|ate|sat] to rain on the [big|wet|old|new] house.")
     study = prepared(teacher, [draft], blanks_per_arm=1)
     passage = first_blank(study).item.passage_id
-    assert "2 may have two answers" in manage(study, "materials").text()
+    assert "2 sets may have two answers" in manage(study, "materials").text()
     assert "‘started’ may also fit" in manage(study, "passage", passage).text()
 
     def exported():
