@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.choices import CallableChoiceIterator
 
 from exams import codes
 from exams.models import MAX_NAME_CHARACTERS, Exam, Student
@@ -67,7 +68,9 @@ class JoinForm(forms.Form):
         super().__init__(data)
         self.exam = exam
         if exam.listed_only or exam.students.filter(listed=True).exists():
-            self.fields["listed"].widget = NameMenu(choices=self._free_names)
+            self.fields["listed"].widget = NameMenu(
+                choices=CallableChoiceIterator(self._free_names)
+            )
             self.fields["name"].label = "Not on the list? Type your name"
         else:
             del self.fields["listed"]
