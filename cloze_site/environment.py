@@ -78,8 +78,10 @@ def public_url() -> str:
 
 def trusted_proxy(default: str) -> str:
     chosen = os.environ.get("CLOZE_TRUSTED_PROXY", "").strip()
+    if chosen in ("", "*"):
+        return chosen or default
     try:
-        return str(ip_address(chosen)) if chosen not in ("", "*") else chosen or default
+        return str(ip_address(chosen))
     except ValueError as error:
         raise InputError(
             f"CLOZE_TRUSTED_PROXY must be one IP address, or *; it is {chosen}."

@@ -7,7 +7,8 @@ from datetime import datetime
 from functools import cached_property
 
 from exams.analysis import statistics as item_analysis
-from exams.models import Answer, Option
+from exams.content import content_of
+from exams.models import Answer
 from study.materials import ArmSet, Drawn, materials_of
 from study.models import Study
 from study.places import Standing, Status, standings
@@ -93,9 +94,7 @@ class Dataset:
 def collected(study: Study) -> Dataset:
     materials = materials_of(study)
     sets = {(s.stored.item.question_id, s.arm): s for drawn in materials for s in drawn.sets}
-    texts = dict(
-        Option.objects.filter(question__passage__exam__study=study).values_list("pk", "text")
-    )
+    texts = content_of(study.exam).option_texts if study.exam else {}
     # Before the answers: whoever has finished by now has all their judgements stored.
     everyone = standings(study)
     answers: dict[int, list[Answer]] = defaultdict(list)
@@ -124,7 +123,9 @@ def _person(standing: Standing, answer: Answer) -> Person:
     )
 
 
-def _response(person: Person, answer: Answer, arm_set: ArmSet, texts: dict[int, str]) -> Response:
+def _response(
+    person: Person, answer: Answer, arm_set: ArmSet, texts: Mapping[int, str]
+) -> Response:
     judgement = getattr(answer, "judgement", None)
     seconds = None
     if answer.saved_at:

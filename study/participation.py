@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from exams.attempts import release, start_attempt
-from exams.models import Attempt, Question, Student
+from exams.content import content_of
+from exams.models import Attempt, Exam, Student
 from ml.errors import InputError
 from study.models import Consent, Judgement, Participant, Study
 from study.places import next_place
@@ -39,7 +40,7 @@ def join(study: Study, nonce: str, agreement: Agreement | None) -> Student:
         student = exam.students.create(secret=secret, name=name, joined_at=now)
         # Someone who declines holds no place, and borrows the layout of any.
         place = _enrol(study, student, agreement) if agreement else secrets.randbelow(10_000)
-        start_attempt(student, _layout(study, place))
+        start_attempt(student, _layout(study, exam, place))
     return student
 
 
@@ -61,10 +62,8 @@ def _enrol(study: Study, student: Student, agreement: Agreement) -> int:
     return participant.place
 
 
-def _layout(study: Study, place: int) -> dict[int, str]:
-    questions = list(
-        Question.objects.filter(passage__exam__study=study).values_list("pk", flat=True)
-    )
+def _layout(study: Study, exam: Exam, place: int) -> dict[int, str]:
+    questions = list(content_of(exam).questions)
     design = study.design(len(questions) // study.blank_count)
     return {
         questions[passage * study.blank_count + blank]: arm

@@ -2,12 +2,12 @@
 
 import csv
 import os
-import socket
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import HOST
+from tests.support.services import free_port
 from tests.support.site import REAL_ENGINE, Site
 
 pytestmark = [pytest.mark.browser, pytest.mark.models, pytest.mark.processes]
@@ -23,8 +23,7 @@ PATIENCE = 600_000  # milliseconds: the first job loads the models
 @pytest.fixture
 def address(tmp_path):
     """The site as a classroom reaches it, by name, and the link that makes its first account."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     url = f"http://{HOST}:{port}"
     site = Site(tmp_path, engine=REAL_ENGINE, CLOZE_PUBLIC_URL=url)
     site.port = port

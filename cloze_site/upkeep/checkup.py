@@ -43,8 +43,17 @@ class Finding:
 
 
 def examine() -> Iterator[Finding]:
-    checks = (data_folder, database, job_queue, models, hardware, device, addresses, outgoing_mail)
-    for check in checks:
+    for check in (
+        data_folder,
+        database,
+        job_queue,
+        models,
+        weights,
+        hardware,
+        chosen_device,
+        addresses,
+        outgoing_mail,
+    ):
         yield from check()
 
 
@@ -137,10 +146,6 @@ def models() -> Iterator[Finding]:
         yield Finding(level, f"Models not downloaded: {', '.join(missing)}.", remedy)
     else:
         yield Finding(Level.OK, "The models are downloaded.")
-    shipped = (path.name for path in sources.SHIPPED_WEIGHTS.iterdir() if path.suffix != ".md")
-    if absent := sorted(name for name in shipped if not (sources.WEIGHTS / name).exists()):
-        text = f"CLOZE_WEIGHTS_DIR lacks {', '.join(absent)}."
-        yield Finding(Level.PROBLEM, text, f"Copy what is missing from {sources.SHIPPED_WEIGHTS}.")
 
 
 def _has_a_worker() -> bool:
@@ -149,6 +154,13 @@ def _has_a_worker() -> bool:
         return live_workers().exists()
     except Error:
         return False
+
+
+def weights() -> Iterator[Finding]:
+    shipped = (path.name for path in sources.SHIPPED_WEIGHTS.iterdir() if path.suffix != ".md")
+    if absent := sorted(name for name in shipped if not (sources.WEIGHTS / name).exists()):
+        text = f"CLOZE_WEIGHTS_DIR lacks {', '.join(absent)}."
+        yield Finding(Level.PROBLEM, text, f"Copy what is missing from {sources.SHIPPED_WEIGHTS}.")
 
 
 def hardware() -> Iterator[Finding]:
@@ -163,13 +175,13 @@ def hardware() -> Iterator[Finding]:
         yield Finding(Level.NOTE, text, "To use the GPU, delete .venv and start again.")
 
 
-def device() -> Iterator[Finding]:
+def chosen_device() -> Iterator[Finding]:
     if os.environ.get("CLOZE_DEVICE") or os.environ.get("CLOZE_PRECISION"):
-        from ml import hardware  # only now, because torch takes seconds to import
+        from ml.hardware import device, precision  # only now, because torch takes seconds to import
 
         try:
-            chosen = hardware.device()
-            yield Finding(Level.OK, f"Models run on {chosen}, in {hardware.precision(chosen)}.")
+            chosen = device()
+            yield Finding(Level.OK, f"Models run on {chosen}, in {precision(chosen)}.")
         except InputError as error:
             yield Finding(Level.PROBLEM, str(error))
 

@@ -13,8 +13,8 @@ MAX_TITLE_CHARACTERS = 200
 def vetted(passage: Imported, default_title: str) -> Imported:
     """With a title, and a warning for each doubtful question. Raises if it cannot be stored."""
     draft, notes = passage.draft, list(passage.warnings)
-    check_limits(draft.cloze)
     cloze, blanks = draft.cloze, []
+    check_limits(cloze)
     found: dict[str, list[int]] = {}
     for index, blank in enumerate(draft.blanks):
         kept = [d for d in blank.distractors if 0 < len(d.text) <= MAX_OPTION_CHARACTERS]

@@ -96,8 +96,10 @@ def test_lines_copied_from_a_pdf_are_joined_but_verse_is_not(paste):
         "known, although for a very long time people living in the\n"
         "United States could not explain them."
     )
-    assert paste(lines).marked == lines.replace("im-\n", "im").replace("-\n", "-").replace(
-        "\n", " "
+    assert paste(lines).marked == (
+        "Bees live in almost every country, and are among the most important insects in the "
+        "[[world]]. Their dances are now well-known, although for a very long time people living "
+        "in the United States could not explain them."
     )
     verse = "The rain comes down\non field and town,\nand I stay in\nall day."
     assert paste(verse).passage.text == verse

@@ -152,8 +152,10 @@ def test_an_import_says_what_it_left_out(teacher, monkeypatch):
     data = cloth_file(["Mia", "Tom"]) + f"\nnot json\n{json.dumps(short)}".encode()
     text = upload(study, data).text()
     assert "Line 3: Left out." in text
-    assert "Added 2 passages. Left out as repeats: 1. With too few usable blanks" in text
-    assert "at the time: 1." in text
+    assert (
+        "Added 2 passages. Left out as repeats: 1. "
+        "With too few usable blanks for the design at the time: 1."
+    ) in text
     assert "over 10 MB" in upload_page(study, b"x" * (10 * 2**20 + 1)).text()
     assert "not a text file" in upload(study, bytes(range(9)) * 99).text()
     monkeypatch.setattr(pool, "MAX_POOL", 3)
